@@ -1,0 +1,2 @@
+nn_sources = files(
+)
