@@ -1,0 +1,3 @@
+# Each folder builds one executable. SIMDNN_SKIP_SUITES=slow,native leaves out the doctest suites
+# that take long, or that cannot run under a sanitizer or an emulator.
+subdir('support')

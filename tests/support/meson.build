@@ -1,0 +1,19 @@
+doctest = dependency('doctest')
+test_include = include_directories('..')
+doctest_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
+
+test_support_lib = static_library('test-support', 'main.cpp', 'compare.cpp',
+  cpp_args: doctest_args,
+  include_directories: test_include,
+  dependencies: [doctest, simdnn_dep],
+)
+
+# Brings main(), doctest, the core library and the headers "support/*.hpp".
+test_support_dep = declare_dependency(
+  link_with: test_support_lib,
+  compile_args: doctest_args,
+  include_directories: test_include,
+  dependencies: [doctest, simdnn_dep],
+)
+
+test('support', executable('test-support-self', 'compare_test.cpp', dependencies: test_support_dep))
