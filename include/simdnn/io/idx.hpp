@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "simdnn/context.hpp"
+#include "simdnn/io/error.hpp"
+#include "simdnn/io/samples.hpp"
+
+namespace simdnn::io {
+
+/// Images, one to a row, as bytes, floats or doubles as the files have them.
+struct IdxData {
+  Samples train;
+  Samples test;
+  /// The labels that occur, in numerical order. `Samples::labels` count into this.
+  std::vector<std::string> classes;
+  ImageShape image;
+};
+
+/// Reads the four MNIST-style files in a folder, gzipped or not.
+IdxData read_idx(const std::filesystem::path& folder, const Context& context = default_context());
+
+/// Reads the `t10k` pair alone, for a model with these classes; `train` stays empty. With no
+/// classes the labels are not read, and their file need not exist.
+IdxData read_idx_test(const std::filesystem::path& folder, std::span<const std::string> classes);
+
+} // namespace simdnn::io
