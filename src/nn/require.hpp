@@ -1,0 +1,27 @@
+#pragma once
+
+#include <locale>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace simdnn {
+
+/// Joins text and numbers, the same way in every locale.
+template <class... Parts>
+std::string message(const Parts&... parts) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return text.str();
+}
+
+/// Throws `std::invalid_argument`. The message is only built on failure.
+template <class... Parts>
+void require(bool condition, const Parts&... parts) {
+  if (!condition) {
+    throw std::invalid_argument(message(parts...));
+  }
+}
+
+} // namespace simdnn
