@@ -2,7 +2,8 @@ project('simdnn', 'cpp', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2',
+                    'pkgconfig.relocatable=true'],
 )
 
 # Multiply-adds are fused where the source says so and nowhere else, so that results do not depend
@@ -20,6 +21,7 @@ if get_option('io').allowed()
     subdir('tools')
   endif
 endif
+subdir('packaging')
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif

@@ -1,3 +1,4 @@
 # Each folder builds one executable. SIMDNN_SKIP_SUITES=slow,native leaves out the doctest suites
 # that take long, or that cannot run under a sanitizer or an emulator.
 subdir('support')
+subdir('scripts')
