@@ -1,20 +1,16 @@
 #include <array>
-#include <limits>
 
-#include "support/compare.hpp"
+#include "support/fixtures.hpp"
 
 namespace simdnn::test {
 namespace {
 
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 TEST_CASE("comparisons fail on NaN, whatever the tolerance") {
-  const Tolerance anything{infinity, 1};
-  CHECK_FALSE(close(not_a_number, 1, anything));
-  CHECK_FALSE(close(1, not_a_number, anything));
-  CHECK_FALSE(close(not_a_number, not_a_number, anything));
-  const std::array<double, 2> values{1, not_a_number};
+  const Tolerance anything{infinity<double>, 1};
+  CHECK_FALSE(close(not_a_number<double>, 1, anything));
+  CHECK_FALSE(close(1, not_a_number<double>, anything));
+  CHECK_FALSE(close(not_a_number<double>, not_a_number<double>, anything));
+  const std::array<double, 2> values{1, not_a_number<double>};
   CHECK_FALSE(all_close(as_row(values), as_row(values), anything));
   CHECK_FALSE(same_bits(as_row(values), as_row(values)));
 }
@@ -22,8 +18,8 @@ TEST_CASE("comparisons fail on NaN, whatever the tolerance") {
 TEST_CASE("comparisons apply their tolerance") {
   CHECK(close(100.5, 100, {.relative = 0.01}));
   CHECK_FALSE(close(102, 100, {.absolute = 0.5, .relative = 0.01}));
-  CHECK(close(infinity, infinity, {}));
-  CHECK_FALSE(close(1e300, infinity, {.relative = 1}));
+  CHECK(close(infinity<double>, infinity<double>, {}));
+  CHECK_FALSE(close(1e300, infinity<double>, {.relative = 1}));
 }
 
 TEST_CASE("comparisons notice shapes and the sign of zero") {

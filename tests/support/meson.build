@@ -1,8 +1,10 @@
-doctest = dependency('doctest')
+# doctest is one header. A cross build finds no package for it, but can use the same file.
+doctest = dependency('doctest', required: not meson.is_cross_build())
 test_include = include_directories('..')
 doctest_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
 
-test_support_lib = static_library('test-support', 'main.cpp', 'compare.cpp',
+test_support_lib = static_library('test-support',
+  'child_process.cpp', 'compare.cpp', 'fixtures.cpp', 'main.cpp', 'reference.cpp', 'samples.cpp',
   cpp_args: doctest_args,
   include_directories: test_include,
   dependencies: [doctest, simdnn_dep],

@@ -1,0 +1,20 @@
+pytorch_reference = meson.current_source_dir() / 'pytorch_reference.txt'
+
+test('nn', executable('test-nn',
+  'all_reduce_test.cpp',
+  'checks_test.cpp',
+  'dataset_test.cpp',
+  'metrics_test.cpp',
+  'model_test.cpp',
+  'network_test.cpp',
+  'objective_test.cpp',
+  'pytorch_test.cpp',
+  'random_test.cpp',
+  'reference_network.cpp',
+  'reproducibility_test.cpp',
+  'scaling_test.cpp',
+  'train_options_test.cpp',
+  'trainer_test.cpp',
+  cpp_args: f'-DSIMDNN_PYTORCH_REFERENCE="@pytorch_reference@"',
+  dependencies: test_support_dep,
+), timeout: 600)
