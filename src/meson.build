@@ -1,7 +1,20 @@
 core_sources = files(
+  'ops/blocking.cpp',
+  'ops/c_api.cpp',
+  'ops/gemm.cpp',
+  'ops/layer.cpp',
+  'ops/loss.cpp',
+  'ops/product.cpp',
+  'ops/sparse_gemm.cpp',
+  'ops/update.cpp',
+  'runtime/cgroup.cpp',
+  'runtime/context.cpp',
+  'runtime/cpu.cpp',
   'runtime/memory.cpp',
+  'runtime/scratch.cpp',
+  'runtime/thread_pool.cpp',
 )
-kernel_libraries = []
+subdir('kernels')
 subdir('nn')
 
 simdnn_lib = static_library('simdnn', core_sources, nn_sources,

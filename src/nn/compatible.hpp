@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nn/require.hpp"
+#include "runtime/require.hpp"
 #include "simdnn/dataset.hpp"
 #include "simdnn/network.hpp"
 

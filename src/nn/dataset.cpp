@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "nn/require.hpp"
+#include "runtime/require.hpp"
 
 namespace simdnn {
 namespace {

@@ -5,42 +5,23 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <iomanip>
 #include <limits>
-#include <sstream>
 #include <stdexcept>
 
-#include "nn/require.hpp"
+#include "runtime/cgroup.hpp"
+#include "runtime/require.hpp"
 
 namespace simdnn {
 namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-/// The lowest number in `file`, in the folder `mount + group` and those above it up to `mount`.
-double lowest_limit(const std::string& mount, std::string group, const char* file) {
-  double lowest = unlimited;
-  while (true) {
-    std::uint64_t limit = 0;
-    if (std::ifstream(mount + group + '/' + file) >> limit) {
-      lowest = std::min(lowest, static_cast<double>(limit));
-    }
-    const std::size_t slash = group.rfind('/');
-    if (slash == std::string::npos) {
-      return lowest;
-    }
-    group.resize(slash);
-  }
-}
-
 double machine_limit() {
-  std::ostringstream membership;
-  membership << std::ifstream("/proc/self/cgroup").rdbuf();
   const double physical =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   return std::min(physical > 0 ? physical : unlimited,
-                  cgroup_memory_limit("/sys/fs/cgroup", membership.str()));
+                  runtime::cgroup_memory_limit(runtime::own_cgroups()));
 }
 
 double address_space_limit() {
@@ -50,23 +31,6 @@ double address_space_limit() {
 }
 
 } // namespace
-
-double cgroup_memory_limit(const std::string& root, const std::string& membership) {
-  double lowest = unlimited;
-  std::istringstream lines(membership);
-  std::string id;
-  std::string controllers;
-  std::string group;
-  while (std::getline(lines, id, ':') && std::getline(lines, controllers, ':') &&
-         std::getline(lines, group)) {
-    if (controllers.empty()) {
-      lowest = std::min(lowest, lowest_limit(root, group, "memory.max"));
-    } else if (controllers == "memory") {
-      lowest = std::min(lowest, lowest_limit(root + "/memory", group, "memory.limit_in_bytes"));
-    }
-  }
-  return lowest;
-}
 
 std::string format_bytes(double bytes) {
   constexpr std::array units{"kB", "MB", "GB", "TB", "PB"};

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "nn/require.hpp"
+#include "runtime/require.hpp"
 #include "simdnn/random.hpp"
 
 namespace simdnn {

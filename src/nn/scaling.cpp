@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "nn/require.hpp"
+#include "runtime/require.hpp"
 
 namespace simdnn {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "nn/require.hpp"
 #include "nn/strata.hpp"
+#include "runtime/require.hpp"
 #include "simdnn/dataset.hpp"
 
 namespace simdnn {

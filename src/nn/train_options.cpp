@@ -7,7 +7,7 @@
 #include "nn/compatible.hpp"
 #include "nn/defaults.hpp"
 #include "nn/memory_limit.hpp"
-#include "nn/require.hpp"
+#include "runtime/require.hpp"
 
 namespace simdnn {
 namespace {

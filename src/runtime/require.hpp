@@ -16,11 +16,17 @@ std::string message(const Parts&... parts) {
   return text.str();
 }
 
-/// Throws `std::invalid_argument`. The message is only built on failure.
+/// Throws `std::invalid_argument`.
 template <class... Parts>
-void require(bool condition, const Parts&... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
+  throw std::invalid_argument(message(parts...));
+}
+
+/// The message is only built on failure.
+template <class... Parts>
+[[gnu::always_inline]] inline void require(bool condition, const Parts&... parts) {
   if (!condition) {
-    throw std::invalid_argument(message(parts...));
+    fail(parts...);
   }
 }
 

@@ -1,0 +1,52 @@
+#pragma once
+
+// What every dense product does with its sums. The linear part happens in registers. Activations
+// follow a few rows behind, from L1, so that no tile carries a copy of each of them.
+
+#include "kernels/activation.hpp"
+
+namespace simdnn::kernels::SIMDNN_TARGET {
+
+/// Stores alpha·sums + beta·c + bias in a tile of c whose first column is `col`.
+template <class T, int Height, int Vectors, class Strip>
+SIMDNN_INLINE void store_tile(Vec<T> (&sums)[Height][Vectors], Strip strip,
+                              const Epilogue<T>& epilogue, Index col, Rows<T> c) {
+  const auto for_each_sum = [&](const auto& body) __attribute__((always_inline)) {
+    SIMDNN_UNROLL
+    for (int i = 0; i < Height; ++i) {
+      SIMDNN_UNROLL
+      for (int v = 0; v < Vectors; ++v) {
+        body(sums[i][v], row_at(c, i) + col, v);
+      }
+    }
+  };
+  if (const T alpha = epilogue.alpha; alpha != 1) {
+    for_each_sum([&](Vec<T>& sum, T*, int) { sum *= alpha; });
+  }
+  if (const Vec<T> beta(epilogue.beta); epilogue.beta != 0) {
+    for_each_sum([&](Vec<T>& sum, T* row, int v) { //
+      sum = multiply_add(beta, strip.load(row, v), sum);
+    });
+  }
+  if (const T* bias = epilogue.bias; bias != nullptr) {
+    for_each_sum([&](Vec<T>& sum, T*, int v) { sum += strip.load(bias + col, v); });
+  }
+  for_each_sum([&](Vec<T>& sum, T* row, int v) { strip.store(row, v, sum); });
+}
+
+/// Applies the activation and the derivative to finished rows of c.
+template <class T>
+SIMDNN_INLINE void finish_rows(const Block<T>& block, Index first, Index rows) {
+  const Epilogue<T>& epilogue = block.epilogue;
+  const Rows<T> out{row_at(block.c, first), block.c.stride};
+  const Rows<const T> in{out.data, out.stride};
+  if (epilogue.activation != Activation::identity) {
+    activate<T>(epilogue.activation, rows, block.n, in, nullptr, out);
+  }
+  if (epilogue.derivative != Activation::identity) {
+    differentiate<T>(epilogue.derivative, rows, block.n, in,
+                     {row_at(epilogue.saved, first), epilogue.saved.stride}, out);
+  }
+}
+
+} // namespace simdnn::kernels::SIMDNN_TARGET

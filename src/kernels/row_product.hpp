@@ -1,0 +1,57 @@
+#pragma once
+
+// One row times a matrix. A single row has too few sums to hide the latency of a multiply-add, so
+// the two halves of k run side by side, across as many panels as make four vectors.
+
+#include "kernels/product.hpp"
+
+namespace simdnn::kernels::SIMDNN_TARGET {
+
+inline constexpr int row_vectors = 4;
+
+template <class T, class Strip>
+SIMDNN_INLINE void row_tile(const Block<T>& block, Index col, Strip strip) {
+  constexpr int vectors = Strip::vectors;
+  const T* b = block.b.data + col / panel<T> * block.b_panel_stride;
+  const Index panel_gap = block.b_panel_stride - panel<T>;
+  const auto add_term = [&](Vec<T>* sums, Index k) {
+    const Vec<T> a_element(block.a.data[k * block.a.col_stride]);
+    SIMDNN_UNROLL
+    for (int v = 0; v < vectors; ++v) {
+      const T* b_row = b + k * block.b.stride + v / panel_vectors * panel_gap;
+      sums[v] = multiply_add(a_element, strip.load(b_row, v), sums[v]);
+    }
+  };
+
+  Vec<T> sums[1][vectors];
+  Vec<T> later_sums[vectors];
+  SIMDNN_UNROLL
+  for (int v = 0; v < vectors; ++v) {
+    sums[0][v] = later_sums[v] = zero<T>();
+  }
+  const Index half = block.k / 2;
+  for (Index k = 0; k < half; ++k) {
+    add_term(sums[0], k);
+    add_term(later_sums, block.k - half + k);
+  }
+  if (block.k % 2 != 0) {
+    add_term(sums[0], half);
+  }
+  SIMDNN_UNROLL
+  for (int v = 0; v < vectors; ++v) {
+    sums[0][v] += later_sums[v];
+  }
+  store_tile(sums, strip, block.epilogue, col, block.c);
+}
+
+template <class T>
+void row_product(const Block<T>& block) noexcept {
+  constexpr Index width = Index{row_vectors} * lanes<T>;
+  for (Index col = 0; col < block.n; col += width) {
+    with_strip<T, row_vectors>(smaller(width, block.n - col),
+                               [&](auto strip) { row_tile(block, col, strip); });
+  }
+  finish_rows(block, 0, 1);
+}
+
+} // namespace simdnn::kernels::SIMDNN_TARGET

@@ -1,0 +1,149 @@
+#include <numeric>
+#include <vector>
+
+#include "ops/arguments.hpp"
+#include "ops/sparse_index.hpp"
+#include "ops/staging.hpp"
+#include "runtime/buffer.hpp"
+#include "simdnn/gemm.hpp"
+
+namespace simdnn {
+namespace {
+
+/// Rows are indexed and multiplied in tiles whose part of c stays in L2.
+constexpr Index tile_rows = 256;
+
+/// c += alpha·s(rows, :)·b, one band and one panel of b at a time, copied so as to fit L1.
+template <class T>
+void add_product(const kernels::Table<T>& kernels, ops::SparseView<T> s, ops::Range rows,
+                 const ops::Product<T>& product) {
+  constexpr Index panel = kernels::sparse_panel_bytes / sizeof(T);
+  const MatrixView<const T>& b = product.b;
+  if (b.cols <= panel && b.row_stride <= panel && ops::has_contiguous_rows(b)) {
+    ops::add_sparse_product(kernels, s, rows, b, product.c, product.options.alpha);
+    return;
+  }
+  const Index depth = ops::band_width(s.cols);
+  for (Index band = 0; band * depth < s.cols; ++band) {
+    const ops::Range terms = ops::part(s.cols, depth, band);
+    for (Index index = 0; index * panel < b.cols; ++index) {
+      const ops::Range cols = ops::part(b.cols, panel, index);
+      const MatrixView<T> packed(reinterpret_cast<T*>(runtime::scratch()), terms.count, cols.count,
+                                 panel);
+      ops::copy(kernels, ops::window(b, terms, cols), packed);
+      ops::add_sparse_product<T>(kernels, {s.runs + band * s.rows, s.rows, terms.count}, rows,
+                                 packed, product.c.col_range(cols.first, cols.count),
+                                 product.options.alpha);
+    }
+  }
+}
+
+} // namespace
+
+template <Real T>
+struct SparseMatrix<T>::Storage {
+  ops::Shape shape{};
+  Index nonzeros = 0;
+  AlignedVector<kernels::Run<T>> runs;
+  runtime::Buffer<kernels::Quad<T>> quads;
+};
+
+template <Real T>
+SparseMatrix<T>::SparseMatrix(MatrixView<const T> a, const Context& context) {
+  require(a.rows >= 0 && a.cols >= 0, "SparseMatrix: a matrix cannot be ", ops::shape(a));
+  runtime::Machine& machine = context.machine();
+  const kernels::Table<T>& kernels = machine.kernels<T>();
+  const Index tiles = ops::ceil_div(a.rows, tile_rows);
+  const Index bands = ops::band_count(a.cols);
+  const int threads = machine.pool.threads_for(static_cast<double>(a.rows * a.cols));
+  // Calls body(piece, its values in contiguous rows) for each band of each tile.
+  const auto for_each_piece = [&](const auto& body) {
+    machine.pool.run(tiles * bands, threads, [&](Index piece, int /*thread*/) {
+      MatrixView<const T> values =
+          ops::window(a, ops::part(a.rows, tile_rows, piece / bands),
+                      ops::part(a.cols, ops::band_width(a.cols), piece % bands));
+      if (!ops::has_contiguous_rows(values)) {
+        const MatrixView<T> copy(reinterpret_cast<T*>(runtime::scratch()), values.rows,
+                                 values.cols);
+        ops::copy(kernels, values, copy);
+        values = copy;
+      }
+      body(piece, values);
+    });
+  };
+
+  auto storage = std::make_shared<Storage>();
+  std::vector<Index> nonzeros(tiles * bands);
+  std::vector<Index> first_quad(tiles * bands + 1);
+  for_each_piece([&](Index piece, MatrixView<const T> values) {
+    nonzeros[piece] = kernels.count_nonzeros(values.rows, values.cols, ops::in(values));
+    first_quad[piece + 1] = ops::quads_needed(values.rows, values.cols, nonzeros[piece]);
+  });
+  std::partial_sum(first_quad.begin(), first_quad.end(), first_quad.begin());
+  storage->shape = ops::shape(a);
+  storage->nonzeros = std::reduce(nonzeros.begin(), nonzeros.end());
+  storage->runs = ops::allocate_runs<T>(a.rows * bands);
+  storage->quads = runtime::Buffer<kernels::Quad<T>>(first_quad.back());
+  for_each_piece([&](Index piece, MatrixView<const T> values) {
+    const Index first_run = piece / bands * tile_rows * bands + piece % bands * values.rows;
+    ops::build_index(kernels, values, &storage->runs[first_run],
+                     storage->quads.data() + first_quad[piece]);
+  });
+  storage_ = std::move(storage);
+}
+
+template <Real T>
+Index SparseMatrix<T>::rows() const {
+  return storage_->shape.rows;
+}
+
+template <Real T>
+Index SparseMatrix<T>::cols() const {
+  return storage_->shape.cols;
+}
+
+template <Real T>
+double SparseMatrix<T>::density() const {
+  return static_cast<double>(storage_->nonzeros) /
+         static_cast<double>(std::max<Index>(rows() * cols(), 1));
+}
+
+template <Real T>
+void gemm(const SparseMatrix<T>& a, Input<T> b, MatrixView<T> c, const GemmOptions<T>& options,
+          const Context& context) {
+  const auto& index = a.storage();
+  ops::require_product(index.shape, ops::shape(b), ops::shape(c), options);
+  if (c.empty()) {
+    return;
+  }
+  runtime::Machine& machine = context.machine();
+  const kernels::Table<T>& kernels = machine.kernels<T>();
+  const ops::Product<T> whole{{nullptr, c.rows, 0, 0}, b, c, options};
+  const double cycles = static_cast<double>(index.nonzeros + 4 * c.rows) *
+                        static_cast<double>(ops::ceil_div(c.cols, kernels.lanes));
+  machine.pool.run(ops::ceil_div(c.rows, tile_rows), machine.pool.threads_for(cycles),
+                   [&](Index tile, int /*thread*/) {
+                     const ops::Range rows = ops::part(c.rows, tile_rows, tile);
+                     const ops::SparseView<T> s{&index.runs[ops::runs_needed(rows.first, b.rows)],
+                                                rows.count, b.rows};
+                     ops::with_contiguous_output(
+                         kernels, whole.part(rows, {0, c.cols}, kernels.panel),
+                         [&](const ops::Product<T>& part, ops::Range part_rows) {
+                           ops::apply_epilogue(kernels, part.c,
+                                               {.beta = options.beta, .bias = part.options.bias});
+                           if (options.alpha != 0) {
+                             add_product(kernels, s, part_rows, part);
+                           }
+                           ops::apply_activations(kernels, part.c, part.options);
+                         });
+                   });
+}
+
+template class SparseMatrix<float>;
+template class SparseMatrix<double>;
+template void gemm<float>(const SparseMatrix<float>&, Input<float>, MatrixView<float>,
+                          const GemmOptions<float>&, const Context&);
+template void gemm<double>(const SparseMatrix<double>&, Input<double>, MatrixView<double>,
+                           const GemmOptions<double>&, const Context&);
+
+} // namespace simdnn
