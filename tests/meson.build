@@ -2,3 +2,4 @@
 # that take long, or that cannot run under a sanitizer or an emulator.
 subdir('support')
 subdir('scripts')
+subdir('ops')

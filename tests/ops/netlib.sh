@@ -6,7 +6,7 @@ set -eu
 output=$(
   sed -e '/^cblas_.gemm/!s/^\(cblas_[a-z0-9]* *\)T/\1F/' \
     -e 's/^.*\(NUMBER OF VALUES OF N\)$/9 \1/' \
-    -e 's/^0 1 .*\(VALUES OF N\)$/0 1 2 3 7 16 17 33 65 \1/' "$3" | LD_PRELOAD=$1 "$2"
+    -e 's/^[0-9 ]*\(VALUES OF N\)$/0 1 2 3 7 16 17 33 65 \1/' "$3" | LD_PRELOAD=$1 "$2"
 )
 echo "$output"
 
