@@ -3,3 +3,4 @@
 subdir('support')
 subdir('scripts')
 subdir('ops')
+subdir('structure')
