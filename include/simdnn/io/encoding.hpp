@@ -46,6 +46,8 @@ struct Encoding {
   bool has_header = false;
   /// As `TableOptions::missing`.
   std::vector<std::string> missing = {};
+  /// As `ColumnOptions::exact_text`.
+  bool exact_text = false;
 
   /// One for each feature: "age", "island=Dream".
   std::vector<std::string> feature_names() const;
@@ -63,6 +65,8 @@ struct ColumnOptions {
   std::vector<std::string> keep = {};    ///< `--keep COL,...`: use it though it looks like an id.
   std::vector<std::string> categorical = {}; ///< `--categorical COL,...`: one-hot, numbers too.
   std::optional<std::string> weight = {};    ///< `--weight COL`
+  /// `--exact-text`: "yes", "Yes" and "yes." are different values.
+  bool exact_text = false;
 };
 
 struct ColumnChoice {

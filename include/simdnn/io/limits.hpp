@@ -14,9 +14,10 @@ inline constexpr Index classes = 10'000;
 inline constexpr Index parameters = 1'000'000'000;
 /// The JSON header of a model file.
 inline constexpr Index header_bytes = 100'000'000;
-/// One line of a table.
-inline constexpr Index line_bytes = Index{64} << 20;
 /// A file after decompression, and a matrix of encoded features.
 inline constexpr Index unpacked_bytes = Index{16} << 30;
+/// How far gzip data may expand, once it has passed `unchecked_bytes`.
+inline constexpr Index expansion = 500;
+inline constexpr Index unchecked_bytes = Index{256} << 20;
 
 } // namespace simdnn::io::limits

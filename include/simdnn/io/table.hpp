@@ -27,8 +27,9 @@ struct TableOptions {
   std::optional<Index> skip_lines = {};
   /// `--missing TEXT,...`: further spellings of a missing value.
   std::vector<std::string> missing = {};
-  /// Columns that the caller expects, which help to tell a header from a row.
+  /// Column names and text values that the caller expects. They tell a header from a row.
   std::vector<std::string> expected_names = {};
+  std::vector<std::string> expected_values = {};
 };
 
 /// A delimited text file, parsed. Immutable; copies share their memory.
@@ -56,7 +57,7 @@ private:
 Table read_table(const std::filesystem::path& path, const TableOptions& options = {},
                  const Context& context = default_context());
 
-/// The same for bytes in memory. Errors call them `name`.
+/// The same for text in memory. Errors call it `name`.
 Table parse_table(std::string_view bytes, const std::string& name, const TableOptions& options = {},
                   const Context& context = default_context());
 

@@ -1,0 +1,131 @@
+#include "io/columns/levels.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace simdnn::io {
+namespace {
+
+/// What the spellings of one value share. Case tells short codes apart ("a", "Co"), not words.
+std::string level_key(const std::string& name, bool exact_text) {
+  if (const auto number = parse_plain_number(name, '.')) {
+    return number_text(*number);
+  }
+  std::string word = lower_case(name);
+  if (word.ends_with('.')) {
+    word.pop_back();
+  }
+  return !exact_text && (word.size() > 2 || word == "no") ? word : name;
+}
+
+/// Codes such as 007 keep their zeros.
+std::string number_name(const Table::Contents& table, Index row, Index col, double number) {
+  const std::string_view text = table.field(row, col).text;
+  const bool padded = text.starts_with('0') && std::all_of(text.begin(), text.end(), is_digit);
+  return padded ? std::string(text) : number_text(number);
+}
+
+Levels read_spellings(const Table::Contents& table, Index col, Index most) {
+  Levels levels;
+  std::unordered_map<double, std::int32_t> numbers;
+  std::unordered_map<std::string_view, std::int32_t> words;
+  const bool placeholders_are_missing =
+      table.summaries[col].words == 0 && table.summaries[col].numbers > 0;
+  table.scan(col, [&](Index row, Slot slot) {
+    const CellKind kind = slot.kind();
+    if (kind == CellKind::missing || (kind == CellKind::placeholder && placeholders_are_missing)) {
+      levels.codes.push_back(Levels::missing);
+      return true;
+    }
+    const auto next = static_cast<std::int32_t>(levels.values.size());
+    std::int32_t code = 0;
+    if (slot.is_number()) {
+      code = numbers.try_emplace(slot.number(), next).first->second;
+      if (code == next) {
+        levels.values.push_back(
+            {number_name(table, row, col, slot.number()), slot.number(), 0, row});
+      }
+    } else {
+      const Field field = table.field(slot);
+      code = words.try_emplace(field.text, next).first->second;
+      if (code == next) {
+        levels.values.push_back({field.value(), std::nullopt, 0, row});
+      }
+    }
+    ++levels.values[code].count;
+    levels.codes.push_back(code);
+    return std::ssize(levels.values) <= most;
+  });
+  return levels;
+}
+
+} // namespace
+
+Levels read_levels(const Table::Contents& table, Index col, bool exact_text, Index most) {
+  Levels levels = read_spellings(table, col, most);
+  if (std::ssize(levels.values) > most) {
+    return levels;
+  }
+  const std::vector<Level> spellings = std::exchange(levels.values, {});
+  std::unordered_map<std::string, std::int32_t> positions;
+  std::vector<std::int32_t> new_codes;
+  std::vector<Index> best_counts;
+  for (const Level& spelling : spellings) {
+    const auto [entry, is_new] = positions.try_emplace(level_key(spelling.name, exact_text),
+                                                       static_cast<std::int32_t>(positions.size()));
+    const std::int32_t code = entry->second;
+    new_codes.push_back(code);
+    if (is_new) {
+      levels.values.push_back(spelling);
+      best_counts.push_back(spelling.count);
+      continue;
+    }
+    Level& level = levels.values[code];
+    level.count += spelling.count;
+    std::string rarer = spelling.name;
+    if (spelling.count > best_counts[code]) {
+      best_counts[code] = spelling.count;
+      std::swap(rarer, level.name);
+    }
+    if (rarer != level.name) {
+      levels.merged.emplace(rarer, level.name);
+    }
+  }
+  for (std::int32_t& code : levels.codes) {
+    code = code == Levels::missing ? code : new_codes[code];
+  }
+  return levels;
+}
+
+std::optional<Note> merge_note(const Levels& levels, const std::string& column) {
+  if (!levels.merged) {
+    return std::nullopt;
+  }
+  return Note{"in " + printable(column) + ", " + quote(levels.merged->first) + " counts as " +
+                  quote(levels.merged->second),
+              "--exact-text"};
+}
+
+void sort_names(std::vector<std::string>& names) {
+  const auto number = [](const std::string& name) { return parse_plain_number(name, '.'); };
+  const bool numeric = std::all_of(names.begin(), names.end(), [&](const std::string& name) {
+    return name.empty() || number(name);
+  });
+  std::sort(names.begin(), names.end(), [&](const std::string& a, const std::string& b) {
+    return numeric ? number(a) < number(b) : a < b;
+  });
+}
+
+LevelIndex::LevelIndex(std::span<const std::string> names, bool exact_text)
+    : exact_text_(exact_text) {
+  for (std::int32_t i = 0; i < std::ssize(names); ++i) {
+    positions_.emplace(level_key(names[i], exact_text), i);
+  }
+}
+
+std::optional<std::int32_t> LevelIndex::find(const std::string& name) const {
+  const auto found = positions_.find(level_key(name, exact_text_));
+  return found == positions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace simdnn::io
