@@ -1,0 +1,1 @@
+"""Races simdnn against its peers. bench/README.md has the commands and the method."""

@@ -1,0 +1,1 @@
+"""The workers that are written in Python: one module for each library."""
