@@ -29,13 +29,15 @@ if peers != ''
   }
   # Eigen is compiled into its user's program, so it gets the flags that such a user would choose.
   eigen = dependency('eigen3', include_type: 'system')
+  # GCC 12 warns at length about the intrinsics that it inlines, hence -w.
+  eigen_flags = ['-march=native', '-ffp-contract=fast', '-DNDEBUG', '-w']
   foreach suffix, isa : {'': [], '-avx2': ['-mno-avx512f']}
     foreach job : ['gemm', 'inference']
       workers += {
         'eigen-' + job + suffix: {
           'source': 'eigen_' + job + '.cpp',
           'dependencies': [eigen, openmp],
-          'flags': ['-march=native', '-ffp-contract=fast', '-DNDEBUG', '-Wno-maybe-uninitialized'] + isa,
+          'flags': eigen_flags + isa,
         },
       }
     endforeach
