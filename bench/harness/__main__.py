@@ -1,6 +1,7 @@
 """Races simdnn against its peers, prints the ratios and writes them as JSON."""
 
 import argparse
+import json
 import os
 import platform
 import re
@@ -80,9 +81,12 @@ def choose(options: argparse.Namespace) -> list[tuple[str, Suite]]:
 
 
 def build(folder: Path, cases: list[Case]) -> None:
-    peers = f"-Dbench_peers={Path(os.environ['SIMDNN_PEERS'], 'openblas').absolute()}"
-    setup = ["configure", folder] if (folder / "build.ninja").exists() else ["setup", folder, ROOT]
-    subprocess.run(["meson", *map(str, setup), peers], check=True, stdout=subprocess.DEVNULL)
+    peers = str(Path(os.environ["SIMDNN_PEERS"], "openblas").absolute())
+    settings = folder / "meson-info/intro-buildoptions.json"
+    configured = settings.exists()
+    if not configured or json.dumps(peers) not in settings.read_text():
+        setup = ["meson", "setup", str(folder), str(ROOT), f"-Dbench_peers={peers}"]
+        subprocess.run(setup + ["--reconfigure"] * configured, check=True, stdout=subprocess.PIPE)
     targets = {
         contestants.build_target(contestants.contestant(name, case.work), case.isa)
         for case in cases
@@ -102,7 +106,9 @@ def about() -> dict[str, str]:
         "command": shlex.join(["bench/run", *sys.argv[1:]]),
         "date": date.today().isoformat(),
         "commit": output("git", "describe", "--always", "--dirty").strip(),
-        "cpu": "; ".join([cpu["Model name"], *(f"{key} {cpu[key]}" for key in facts if key in cpu)]),
+        "cpu": "; ".join(
+            [cpu["Model name"], *(f"{key} {cpu[key]}" for key in facts if key in cpu)]
+        ),
         "cores": str(len(os.sched_getaffinity(0))),
         "system": f"{platform.system()} {platform.machine()}",
         "compiler": output("c++", "--version").partition("\n")[0],
@@ -146,7 +152,9 @@ def main() -> int:
     try:
         for name, suite in chosen:
             threads = "one thread" if suite.cases[0].threads == "one" else "all threads"
-            terms = [threads] + [term for term in (options.precision, options.isa) if term in ("f64", "avx2")]
+            terms = [threads] + [
+                term for term in (options.precision, options.isa) if term in ("f64", "avx2")
+            ]
             run.tables.append(Table(name, f"{suite.title} ({', '.join(terms)})"))
             race_suite(arena, suite, run.tables[-1])
     except KeyboardInterrupt:

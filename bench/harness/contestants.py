@@ -40,7 +40,6 @@ PEERS = {
 }
 
 
-
 HELD_TO_AVX2 = {
     "SIMDNN_ISA": "avx2",
     "OPENBLAS_CORETYPE": "Haswell",

@@ -43,7 +43,9 @@ def command_data(source: str, images: dict[str, Path], folder: Path) -> Path:
     """The file or folder that a command reads."""
     table = folder / "table.csv"
     if source == "mnist.csv":
-        parts = zip(*(read_images(images["mnist"], part) for part in ("train", "t10k")), strict=True)
+        parts = zip(
+            *(read_images(images["mnist"], part) for part in ("train", "t10k")), strict=True
+        )
         write_pixel_table(table, *map(np.concatenate, parts))
     elif source == "letters":
         pixels = np.random.default_rng(0).integers(256, size=(260, 784))

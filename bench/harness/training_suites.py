@@ -37,7 +37,9 @@ def changed(case: Case, label: str, **settings: Any) -> Case:
 
 def command(name: str, line: str, peers: tuple[str, ...] = (), seeds: int = 1, **aims: Any) -> Case:
     arguments = line.split()
-    return Case(name, Work("command", arguments=arguments, seeds=seeds), peers, arguments[1], **aims)
+    return Case(
+        name, Work("command", arguments=arguments, seeds=seeds), peers, arguments[1], **aims
+    )
 
 
 def random_networks(seed: int, count: int, precision: str) -> list[Case]:
@@ -110,7 +112,9 @@ def training_suites(precision: str, seed: int, count: int) -> dict[str, Suite]:
                 replace(changed(mnist, "AVX2"), isa="avx2"),
                 replace(changed(dense, "AVX2"), isa="avx2"),
                 changed(deep, "dropout", dropout=0.2),
-                changed(training("50-64-64-1", 50000, 0, batch=128, **adam), "regression", regress=True),
+                changed(
+                    training("50-64-64-1", 50000, 0, batch=128, **adam), "regression", regress=True
+                ),
                 Case("predict 1000000x32-64-64-10", predict, FULL_BATCH_PEERS),
             ],
         ),
@@ -134,12 +138,28 @@ def training_suites(precision: str, seed: int, count: int) -> dict[str, Suite]:
         "commands": Suite(
             "Whole runs of the command line",
             [
-                command("mnist, no options", "train mnist", ("sklearn",), ratio=10, accuracy=0.978, megabytes=300),
+                command(
+                    "mnist, no options",
+                    "train mnist",
+                    ("sklearn",),
+                    ratio=10,
+                    accuracy=0.978,
+                    megabytes=300,
+                ),
                 command("iris study, 20 seeds", f"train iris {IRIS_STUDY}", ("sklearn",), seeds=20),
-                command("mnist_784.csv, 3 epochs", "train mnist.csv --test-rows 10000 --epochs 3", ("pandas",), ratio=3, megabytes=500),
+                command(
+                    "mnist_784.csv, 3 epochs",
+                    "train mnist.csv --test-rows 10000 --epochs 3",
+                    ("pandas",),
+                    ratio=3,
+                    megabytes=500,
+                ),
                 command("loading: mnist, 1 small epoch", "train mnist --hidden 8 --epochs 1"),
                 command("report: 26 classes, pixels", "train letters --epochs 1"),
-                command("sweep: iris, 30 runs", "sweep iris --hidden 8 --hidden 16 --lr 0.001 --lr 0.01 --lr 0.1 --seeds 5"),
+                command(
+                    "sweep: iris, 30 runs",
+                    "sweep iris --hidden 8 --hidden 16 --lr 0.001 --lr 0.01 --lr 0.1 --seeds 5",
+                ),
             ],
         ),
     }

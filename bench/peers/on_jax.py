@@ -45,7 +45,9 @@ def step(work: Work, state: Array, x: Array, y: Array) -> tuple[Array, Array]:
         second = jax.tree.map(lambda v, g: BETA2 * v + (1 - BETA2) * g * g, moments[1], direction)
         moments = first, second
         scale1, scale2 = ((1 / (1 - beta**count)).astype(x.dtype) for beta in (BETA1, BETA2))
-        direction = jax.tree.map(lambda m, v: m * scale1 / (jnp.sqrt(v * scale2) + EPSILON), *moments)
+        direction = jax.tree.map(
+            lambda m, v: m * scale1 / (jnp.sqrt(v * scale2) + EPSILON), *moments
+        )
     layers = jax.tree.map(lambda w, d: w - work.rate * d, layers, direction)
     return (layers, moments, count), value
 
@@ -67,7 +69,9 @@ def epochs(work: Work, state: Array, x: Array, y: Array, orders: Array) -> tuple
 
 def train(work: Work) -> Job:
     x, y, layers = jax.tree.map(jnp.array, (work.features(), work.answers(), work.layers()))
-    moments = tuple(jax.tree.map(jnp.zeros_like, layers) for _ in range(2 * (work.optimizer == "adam")))
+    moments = tuple(
+        jax.tree.map(jnp.zeros_like, layers) for _ in range(2 * (work.optimizer == "adam"))
+    )
     state = layers, moments, jnp.int32(0)
     compiled = jax.jit(partial(epochs, work), donate_argnums=0)
     # NumPy shuffles many times faster than `jax.random.permutation`, which sorts.
@@ -95,4 +99,6 @@ def prepare(work: Work) -> Job:
     else:
         function, other = jax.jit(jax.value_and_grad(cross_entropy)), work.answers()
     arguments = jax.tree.map(jnp.array, (work.features(), other))
-    return Job(lambda: jax.block_until_ready(function(*arguments)), lambda out: jax.tree.leaves(out)[-1])
+    return Job(
+        lambda: jax.block_until_ready(function(*arguments)), lambda out: jax.tree.leaves(out)[-1]
+    )

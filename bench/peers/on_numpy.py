@@ -48,7 +48,9 @@ class Trainer:
         self.work = work
         self.x, self.y = work.features(), work.answers()
         self.layers = work.layers()
-        self.moments = {id(p): np.zeros((2, *p.shape), p.dtype) for pair in self.layers for p in pair}
+        self.moments = {
+            id(p): np.zeros((2, *p.shape), p.dtype) for pair in self.layers for p in pair
+        }
         self.random = np.random.default_rng(0)
         self.steps = 0
         self.saved: list[tuple[Array, Array]] = []

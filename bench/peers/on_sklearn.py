@@ -28,7 +28,10 @@ def lbfgs(work: Work) -> Job:
         max_iter=work.epochs,
         random_state=0,
     )
-    return Job(lambda: model.fit(x, y), lambda _: flatten(list(zip(model.coefs_, model.intercepts_, strict=True))))
+    return Job(
+        lambda: model.fit(x, y),
+        lambda _: flatten(list(zip(model.coefs_, model.intercepts_, strict=True))),
+    )
 
 
 def settings(options: dict[str, str]) -> dict[str, Array]:

@@ -68,4 +68,6 @@ def prepare(work: Work) -> Job:
         return Job(lambda: torch.add(x, bias, out=result).tanh_(), torch.Tensor.numpy)
     labels = torch.tensor(work.answers(), dtype=torch.int64)
     x.requires_grad_()
-    return Job(lambda: torch.autograd.grad(functional.cross_entropy(x, labels), x)[0], torch.Tensor.numpy)
+    return Job(
+        lambda: torch.autograd.grad(functional.cross_entropy(x, labels), x)[0], torch.Tensor.numpy
+    )

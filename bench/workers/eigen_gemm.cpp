@@ -20,7 +20,9 @@ Job product(const Work& work) {
 
 } // namespace
 
-std::string library_version() { return eigen_version(); }
+std::string library_version() {
+  return eigen_version();
+}
 
 Job prepare(const Work& work) {
   return in_precision(work, [&]<class T>(T) {

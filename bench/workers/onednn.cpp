@@ -75,6 +75,8 @@ std::string library_version() {
          std::to_string(version.patch) + ", OpenMP";
 }
 
-Job prepare(const Work& work) { return work.variant == "sgemm" ? sgemm(work) : matmul(work); }
+Job prepare(const Work& work) {
+  return work.variant == "sgemm" ? sgemm(work) : matmul(work);
+}
 
 } // namespace bench

@@ -29,7 +29,9 @@ Job product(const Work& work, auto gemm, auto gemv) {
 
 } // namespace
 
-std::string library_version() { return openblas_get_config(); }
+std::string library_version() {
+  return openblas_get_config();
+}
 
 Job prepare(const Work& work) {
   return work.precision == "f64" ? product<double>(work, cblas_dgemm, cblas_dgemv)

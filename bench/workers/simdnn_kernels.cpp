@@ -19,9 +19,8 @@ Job product(const Work& work) {
   }
   const simdnn::Context context;
   if (work.variant == "packed") {
-    return p.job([=, b = simdnn::PackedMatrix<T>(p.b)] {
-      simdnn::gemm<T>(p.a, b, p.c, options, context);
-    });
+    return p.job(
+        [=, b = simdnn::PackedMatrix<T>(p.b)] { simdnn::gemm<T>(p.a, b, p.c, options, context); });
   }
   return p.job([=] { simdnn::gemm<T>(p.a, p.b, p.c, options, context); });
 }

@@ -95,10 +95,9 @@ Job train(const Work& work) {
 template <class T>
 Job predict_all(const Work& work) {
   const auto result = std::make_shared<Matrix<double>>();
-  return job_writing(result, [result, samples = std::make_shared<Samples<T>>(work),
-                              network = read_network(work)] {
-    *result = predict(network, samples->data);
-  });
+  return job_writing(result,
+                     [result, samples = std::make_shared<Samples<T>>(work),
+                      network = read_network(work)] { *result = predict(network, samples->data); });
 }
 
 template <class T>
