@@ -21,6 +21,8 @@ enum class Output {
 template <Real T>
 class Model {
 public:
+  struct Storage;
+
   /// Takes only its instruction set from the context.
   explicit Model(const Network& network, const Context& context = default_context());
 
@@ -34,6 +36,8 @@ public:
 
   private:
     friend Model;
+    T* memory_for(const Storage& storage);
+
     AlignedVector<T> values_;
   };
 
@@ -44,7 +48,7 @@ public:
   void predict(const Features& features, MatrixView<T> outputs, Workspace& workspace,
                Output output = Output::prediction) const;
 
-  struct Storage;
+  /// For the library's own use.
   const Storage& storage() const { return *storage_; }
 
 private:

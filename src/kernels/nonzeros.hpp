@@ -7,14 +7,12 @@
 namespace simdnn::kernels::SIMDNN_TARGET {
 
 template <class T>
-Index count_nonzeros(Index rows, Index cols, Rows<const T> x) noexcept {
-  Index count = 0;
-  for (Index row = 0; row < rows; ++row) {
-    for_each_vector<T>(cols, [&](Index col, auto inside) {
-      count += __builtin_popcount(nonzero_lanes(inside.load(row_at(x, row) + col).data));
-    });
-  }
-  return count;
+Index count_nonzeros(Index count, const T* values) noexcept {
+  Index found = 0;
+  for_each_vector<T>(count, [&](Index i, auto inside) {
+    found += __builtin_popcount(nonzero_lanes(inside.load(values + i).data));
+  });
+  return found;
 }
 
 template <class T>

@@ -163,7 +163,7 @@ struct Table {
   void (*sparse_product)(const SparseBlock<T>&) noexcept;
   /// c += sᵀ·b
   void (*sparse_transposed_product)(const SparseBlock<T>&) noexcept;
-  Index (*count_nonzeros)(Index rows, Index cols, In x) noexcept;
+  Index (*count_nonzeros)(Index count, const T* values) noexcept;
   /// Writes the run for at most 256 values, and returns its end.
   Quad<T>* (*index_nonzeros)(Index count, const T* values, Quad<T>* run) noexcept;
 

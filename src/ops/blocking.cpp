@@ -136,7 +136,7 @@ private:
   /// Where a is large and lies in one piece, streams in the part that comes next.
   void look_ahead(const MatrixView<const T>& a) {
     constexpr Index size = sizeof(T);
-    if (a.rows * product_.a.cols * size < 4 * l1_bytes) {
+    if (product_.a_is_cached || a.rows * product_.a.cols * size < 4 * l1_bytes) {
       return;
     }
     if (a.col_stride == 1 && a.row_stride <= 2 * a.cols && a.row_stride > 0) {

@@ -30,4 +30,20 @@ Plan choose_plan(const kernels::Table<T>& kernels, const Product<T>& product);
 template <class T>
 void multiply_blocks(const runtime::Machine& machine, const Product<T>& product, const Plan& plan);
 
+/// For the trainer, which has laid out and sized its operands itself: b is at most one sparse panel
+/// wide, and the rows of b and c are contiguous. A row of c does not depend on the other rows.
+template <class T>
+[[gnu::always_inline]] inline void multiply_tiles(const runtime::Machine& machine,
+                                                  const Product<T>& product) {
+  constexpr Index depth = 1024;
+  const kernels::Table<T>& kernels = machine.kernels<T>();
+  if (product.a_is_cached && product.b.rows <= depth && !product.options.bf16) {
+    kernels.product(whole_block(kernels, product));
+  } else {
+    const bool pack_a = product.options.bf16 && !product.a_is_paired;
+    multiply_blocks(machine, Product<T>(product),
+                    {Method::tiles, even_part(product.b.rows, depth, 16), pack_a, false});
+  }
+}
+
 } // namespace simdnn::ops

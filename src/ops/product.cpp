@@ -162,16 +162,7 @@ void multiply(runtime::Machine& machine, const Product<T>& product, int threads)
     return;
   }
   if (is_tiny(product)) {
-    (product.c.rows == 1 ? kernels.row_product : kernels.product)(
-        {product.c.rows,
-         product.c.cols,
-         product.b.rows,
-         strided(product.a),
-         in(product.b),
-         product.b_panel_stride != 0 ? product.b_panel_stride : kernels.panel,
-         out(product.c),
-         epilogue_of(product.options),
-         {}});
+    (product.c.rows == 1 ? kernels.row_product : kernels.product)(whole_block(kernels, product));
   } else if (is_better_transposed(product, kernels.lanes)) {
     plan_and_multiply(machine, transposed(product), threads);
   } else {

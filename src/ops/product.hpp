@@ -18,6 +18,8 @@ struct Product {
   Index b_panel_stride = 0;
   /// With `options.bf16`: a already holds bfloat16 pairs, and so has half as many columns.
   bool a_is_paired = false;
+  /// a was just written or read, so prefetching would only crowd the cache.
+  bool a_is_cached = false;
 
   /// The same product for a part of c. In a packed b, `cols` must start on a panel.
   Product part(Range rows, Range cols, Index panel) const {
@@ -41,6 +43,20 @@ kernels::Epilogue<T> epilogue_of(const GemmOptions<T>& options) {
   return {
       options.alpha,      options.beta,       options.bias.empty() ? nullptr : options.bias.data(),
       options.activation, options.derivative, in(options.saved)};
+}
+
+/// The product as a single block, for a b whose rows are contiguous.
+template <class T>
+kernels::Block<T> whole_block(const kernels::Table<T>& kernels, const Product<T>& product) {
+  return {product.c.rows,
+          product.c.cols,
+          product.b.rows,
+          strided(product.a),
+          in(product.b),
+          product.b_panel_stride != 0 ? product.b_panel_stride : kernels.panel,
+          out(product.c),
+          epilogue_of(product.options),
+          {}};
 }
 
 /// Whether kernels can write c, and read what goes with it, where they lie.

@@ -54,40 +54,32 @@ SparseMatrix<T>::SparseMatrix(MatrixView<const T> a, const Context& context) {
   runtime::Machine& machine = context.machine();
   const kernels::Table<T>& kernels = machine.kernels<T>();
   const Index tiles = ops::ceil_div(a.rows, tile_rows);
-  const Index bands = ops::band_count(a.cols);
   const int threads = machine.pool.threads_for(static_cast<double>(a.rows * a.cols));
-  // Calls body(piece, its values in contiguous rows) for each band of each tile.
-  const auto for_each_piece = [&](const auto& body) {
-    machine.pool.run(tiles * bands, threads, [&](Index piece, int /*thread*/) {
-      MatrixView<const T> values =
-          ops::window(a, ops::part(a.rows, tile_rows, piece / bands),
-                      ops::part(a.cols, ops::band_width(a.cols), piece % bands));
-      if (!ops::has_contiguous_rows(values)) {
-        const MatrixView<T> copy(reinterpret_cast<T*>(runtime::scratch()), values.rows,
-                                 values.cols);
-        ops::copy(kernels, values, copy);
-        values = copy;
-      }
-      body(piece, values);
-    });
+  const auto rows_of_tile = [&](Index tile) {
+    return ops::rows_of(a, ops::part(a.rows, tile_rows, tile));
   };
 
-  auto storage = std::make_shared<Storage>();
-  std::vector<Index> nonzeros(tiles * bands);
-  std::vector<Index> first_quad(tiles * bands + 1);
-  for_each_piece([&](Index piece, MatrixView<const T> values) {
-    nonzeros[piece] = kernels.count_nonzeros(values.rows, values.cols, ops::in(values));
-    first_quad[piece + 1] = ops::quads_needed(values.rows, values.cols, nonzeros[piece]);
+  std::vector<Index> nonzeros(tiles);
+  std::vector<Index> first_quads(tiles + 1);
+  machine.pool.run(tiles, threads, [&](Index tile, int /*thread*/) {
+    Index found = 0;
+    ops::for_each_run(kernels, rows_of_tile(tile), [&](Index count, const T* values) {
+      found += kernels.count_nonzeros(count, values);
+    });
+    nonzeros[tile] = found;
+    first_quads[tile + 1] = ops::quads_needed(rows_of_tile(tile).rows, a.cols, found);
   });
-  std::partial_sum(first_quad.begin(), first_quad.end(), first_quad.begin());
+  std::partial_sum(first_quads.begin(), first_quads.end(), first_quads.begin());
+
+  auto storage = std::make_shared<Storage>();
   storage->shape = ops::shape(a);
   storage->nonzeros = std::reduce(nonzeros.begin(), nonzeros.end());
-  storage->runs = ops::allocate_runs<T>(a.rows * bands);
-  storage->quads = runtime::Buffer<kernels::Quad<T>>(first_quad.back());
-  for_each_piece([&](Index piece, MatrixView<const T> values) {
-    const Index first_run = piece / bands * tile_rows * bands + piece % bands * values.rows;
-    ops::build_index(kernels, values, &storage->runs[first_run],
-                     storage->quads.data() + first_quad[piece]);
+  storage->runs = ops::allocate_runs<T>(ops::runs_needed(a.rows, a.cols));
+  storage->quads = runtime::Buffer<kernels::Quad<T>>(first_quads.back());
+  machine.pool.run(tiles, threads, [&](Index tile, int /*thread*/) {
+    ops::build_index(kernels, rows_of_tile(tile),
+                     &storage->runs[ops::runs_needed(tile * tile_rows, a.cols)],
+                     storage->quads.data() + first_quads[tile]);
   });
   storage_ = std::move(storage);
 }

@@ -8,8 +8,10 @@ namespace simdnn::ops {
 
 /// Columns are indexed in bands, so that the rows of b that one band can pick out stay in L1:
 /// 160 rows of a sparse panel are 40 KiB.
+inline constexpr Index max_band_width = 160;
+
 constexpr Index band_width(Index cols) {
-  return even_part(cols, 160);
+  return even_part(cols, max_band_width);
 }
 constexpr Index band_count(Index cols) {
   return ceil_div(cols, band_width(cols));
@@ -32,20 +34,37 @@ constexpr Index quads_needed(Index rows, Index cols, Index nonzeros) {
   return (nonzeros + 3 * std::min(nonzeros, runs_needed(rows, cols))) / 4;
 }
 
-/// Indexes a matrix whose rows are contiguous.
-template <class T>
-SparseView<T> build_index(const kernels::Table<T>& kernels, Input<T> matrix, kernels::Run<T>* runs,
-                          kernels::Quad<T>* quads) {
+/// Calls visit(count, values) for the contiguous values of each run, in the order of the index.
+template <class T, class Visit>
+void for_each_run(const kernels::Table<T>& kernels, Input<T> matrix, const Visit& visit) {
+  constexpr Index height = 16;
+  alignas(64) T copied[height * max_band_width]; // NOLINT(modernize-avoid-c-arrays)
   const Index width = band_width(matrix.cols);
-  kernels::Run<T>* run = runs;
-  for (Index col = 0; col < matrix.cols; col += width) {
-    for (Index row = 0; row < matrix.rows; ++row) {
-      const kernels::Quad<T>* begin = quads;
-      quads = kernels.index_nonzeros(std::min(width, matrix.cols - col), &matrix(row, col), quads);
-      *run++ = {begin, quads};
+  for (Index band = 0; band * width < matrix.cols; ++band) {
+    for (Index strip = 0; strip * height < matrix.rows; ++strip) {
+      MatrixView<const T> values =
+          window(matrix, part(matrix.rows, height, strip), part(matrix.cols, width, band));
+      if (!has_contiguous_rows(values)) {
+        kernels.copy(values.rows, values.cols, strided(values), {copied, max_band_width});
+        values = {copied, values.rows, values.cols, max_band_width};
+      }
+      for (Index row = 0; row < values.rows; ++row) {
+        visit(values.cols, &values(row, 0));
+      }
     }
   }
-  return {runs, matrix.rows, matrix.cols};
+}
+
+/// Returns the end of the quads that it wrote.
+template <class T>
+kernels::Quad<T>* build_index(const kernels::Table<T>& kernels, Input<T> matrix,
+                              kernels::Run<T>* runs, kernels::Quad<T>* quads) {
+  for_each_run(kernels, matrix, [&](Index count, const T* values) {
+    runs->begin = quads;
+    quads = kernels.index_nonzeros(count, values, quads);
+    runs++->end = quads;
+  });
+  return quads;
 }
 
 /// Memory for runs, with the spare ones that the kernels look ahead to.

@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <cmath>
+
+#include "nn/memory_limit.hpp"
+#include "nn/model_storage.hpp"
+#include "runtime/machine.hpp"
+#include "runtime/require.hpp"
+#include "simdnn/model.hpp"
+
+namespace simdnn {
+namespace {
+
+template <class Raw>
+void require_finite(MatrixView<const Raw> features, RowList rows) {
+  if constexpr (std::is_floating_point_v<Raw>) {
+    for (Index i = 0; i < rows.size(); ++i) {
+      // Without an early exit, the compiler vectorises this.
+      int not_finite = 0;
+      for (Index col = 0; col < features.cols; ++col) {
+        not_finite |= features(rows[i], col) * 0 != 0 ? 1 : 0;
+      }
+      require(not_finite == 0, "row ", rows[i], " has a feature that is not finite");
+    }
+  }
+}
+
+template <class T>
+Matrix<double> predict_in(const Network& network, const Dataset& data, Output output,
+                          const Context& context) {
+  const Model<T> model(network, context);
+  const auto& storage = model.storage();
+  const RowList rows = source_rows(data);
+  require(data.cols() == storage.inputs, "the network takes ", storage.inputs,
+          " features, but the data has ", data.cols());
+  std::visit([&](const auto& features) { require_finite(features, rows); }, data.features);
+  require_memory(static_cast<double>(rows.size()) * static_cast<double>(storage.outputs) *
+                     sizeof(double),
+                 "the predictions");
+
+  runtime::ThreadPool& pool = context.machine().pool;
+  const int threads = pool.threads_for(static_cast<double>(rows.size()) *
+                                       static_cast<double>(network.parameter_count()) / 16);
+  Matrix<T> workspaces(threads, 2 * storage.half_workspace);
+  Matrix<double> outputs(rows.size(), storage.outputs);
+  pool.run(ops::ceil_div(rows.size(), storage.tile_rows), threads, [&](Index tile, int thread) {
+    const ops::Range range = ops::part(rows.size(), storage.tile_rows, tile);
+    storage.finish(storage.last_layer(data.features, rows.part(range), &workspaces(thread, 0)),
+                   output, ops::rows_of(outputs.view(), range));
+  });
+
+  const auto overflow =
+      std::ranges::find_if_not(outputs.values(), [](double x) { return std::isfinite(x); });
+  if (overflow != outputs.values().end()) {
+    fail("row ", rows[(&*overflow - outputs.values().data()) / outputs.cols()],
+         " has features so large that the network's output is not finite");
+  }
+  return outputs;
+}
+
+} // namespace
+
+Matrix<double> predict(const Network& network, const Dataset& data, Output output,
+                       const Context& context) {
+  validate(data);
+  return (network.precision == Precision::f64 ? predict_in<double>
+                                              : predict_in<float>)(network, data, output, context);
+}
+
+} // namespace simdnn
