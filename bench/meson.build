@@ -1,1 +1,2 @@
+subdir('micro')
 subdir('workers')

@@ -92,7 +92,7 @@ class Arena:
                     self.take_turns(running, result, 4 * TURN_SECONDS)
             else:
                 self.take_turns(running, result, TURN_SECONDS)
-        # These take seconds to start. Our own start afresh, so that their peak memory is one case's.
+        # These are slow to start. Ours start afresh, so that their peak memory is one case's.
         self.close(keep=("jax", "torch", "numpy"))
         return result
 

@@ -37,7 +37,7 @@ class Result:
 
     def fastest_peer(self, prefixes: tuple[str, ...] = ("",)) -> str | None:
         peers = [name for name in self.entries if name != OURS and name.startswith(prefixes)]
-        return min(peers, key=lambda name: self.entries[name].median, default=None)
+        return min(peers, key=lambda name: self.entries[name].median) if peers else None
 
     def ratio(self, prefixes: tuple[str, ...] = ("",)) -> float | None:
         """Above 1, we are faster."""
