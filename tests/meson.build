@@ -4,3 +4,6 @@ subdir('support')
 subdir('scripts')
 subdir('ops')
 subdir('structure')
+if is_variable('simdnn_exe')
+  subdir('cli')
+endif

@@ -76,7 +76,7 @@ void load_test_file(Experiment& experiment, const std::string& path, const Argum
   }
   if (table.fingerprint() == experiment.fingerprint) {
     experiment.notes.push_back(
-        {"Note: the test file is the training file, so its scores are too good", "--test FILE"});
+        {"note: the test file is the training file, so its scores are too good", "--test FILE"});
   }
 }
 
@@ -135,16 +135,16 @@ void load_images(Experiment& experiment, const Arguments& args, const Context& c
   }
 
   const auto& classes = experiment.encoding.classes;
-  experiment.notes = {{"Label: " + counted(std::ssize(classes), "class", "classes") + " (" +
+  experiment.notes = {{"label: " + counted(std::ssize(classes), "class", "classes") + " (" +
                        brief_list(classes, 10) + ")"},
-                      {"Features: images of " + grouped(data.image.height) + " × " +
+                      {"inputs: images of " + grouped(data.image.height) + " × " +
                        grouped(data.image.width) + " pixels; the t10k files are the test set"}};
   append(experiment.notes, experiment.samples.notes);
 }
 
 void describe_split(Experiment& experiment, bool is_table) {
   const Split& parts = experiment.parts;
-  experiment.notes.push_back({"Rows: " + grouped(parts.train.rows()) + " training, " +
+  experiment.notes.push_back({"rows: " + grouped(parts.train.rows()) + " training, " +
                                   grouped(parts.validation.rows()) + " validation, " +
                                   grouped(parts.test.rows()) + " test",
                               is_table ? "--validation F, --test-fraction F" : "--validation F"});
@@ -154,7 +154,7 @@ void describe_split(Experiment& experiment, bool is_table) {
   }
   if (!rare.empty()) {
     experiment.notes.push_back(
-        {"Note: too few rows for every part, so kept for training first: " + brief_list(rare)});
+        {"note: too few rows for every part, so kept for training first: " + brief_list(rare)});
   }
 }
 
@@ -176,7 +176,7 @@ void describe_untrained_classes(Experiment& experiment) {
     }
   }
   if (!absent.empty()) {
-    experiment.notes.push_back({"Note: no training row has the class " + brief_list(absent)});
+    experiment.notes.push_back({"note: no training row has the class " + brief_list(absent)});
   }
 }
 
@@ -222,7 +222,7 @@ Experiment load_experiment(const Arguments& args, const Context& context) {
   if (experiment.start) {
     require_fit(*experiment.start, experiment, args);
     if (is_table && experiment.start->fingerprint == experiment.fingerprint) {
-      experiment.notes.push_back({"Note: the model was trained on this file; it has seen the test "
+      experiment.notes.push_back({"note: the model was trained on this file; it has seen the test "
                                   "rows unless the split is the same",
                                   "--split-seed N"});
     }

@@ -94,7 +94,7 @@ void commands::predict(const Arguments& args) {
     throw UsageError("--proba needs a classifier, but this model predicts a number");
   }
   const ModelInput input = read_model_input(model, args, io::Labels::ignored, context);
-  const Dataset data = input.samples.dataset();
+  const Dataset data{.features = input.samples.dataset().features};
   const PredictionFormat format(model.network, input.classes, args.probabilities);
   const Index block = std::max(fewest_block_rows, block_values / model.network.outputs());
   std::vector<Index> rows;
@@ -113,7 +113,7 @@ void commands::eval(const Arguments& args) {
   const io::SavedModel model = open_model(args);
   const ModelInput input = read_model_input(model, args, io::Labels::required, context);
   if (input.is_training_file) {
-    print_notes({{"Note: the model was trained on this file, so these scores are too good; its "
+    print_notes({{"note: the model was trained on this file, so these scores are too good; its "
                   "run's metrics.json has the scores on held-out rows"}});
   }
   const Dataset data = input.samples.dataset();

@@ -84,7 +84,7 @@ ModelInput read_model_input(const io::SavedModel& model, const Arguments& args, 
   }
   print_notes(input.samples.notes);
   if (model.imported) {
-    print_notes({{"Note: the model file has no scaling, so its features go in unscaled"}});
+    print_notes({{"note: the model file has no scaling, so its features go in unscaled"}});
   }
   require_same_inputs(model.network, input.samples.dataset(), args);
   return input;

@@ -80,27 +80,27 @@ std::string layer_sizes(const TrainOptions& options, const Experiment& experimen
 
 io::Note describe_scaling(const TrainOptions& options, const Experiment& experiment) {
   if (options.scale == ScaleMode::automatic) {
-    return {"Scaling: that of the model it starts from"};
+    return {"scaling: that of the model it starts from"};
   }
   if (experiment.start && options.scale == ScaleMode::none) {
-    return {"Scaling: none; the model file has none, so features go in unscaled", "--scale NAME"};
+    return {"scaling: none; the model file has none, so features go in unscaled", "--scale NAME"};
   }
   constexpr std::array descriptions{"", "to mean 0 and deviation 1 on the training rows",
                                     "divided by each column's largest size in the training rows",
                                     "pixels, divided by 255", "none"};
-  return {std::string("Scaling: ") + descriptions.at(static_cast<std::size_t>(options.scale)),
+  return {std::string("scaling: ") + descriptions.at(static_cast<std::size_t>(options.scale)),
           "--scale NAME"};
 }
 
 io::Note describe_network(const TrainOptions& options, const Experiment& experiment) {
   const bool is_linear = options.hidden == std::vector<Index>{};
-  return {"Network: " + layer_sizes(options, experiment) + ", " +
+  return {"network: " + layer_sizes(options, experiment) + ", " +
               std::string(is_linear ? "linear" : name(options.activation)),
           options.start ? "--from MODEL" : "--hidden N,..., --activation NAME"};
 }
 
 io::Note describe_training(const TrainOptions& options, const Experiment& experiment) {
-  std::string text = "Training: " + std::string(name(options.optimizer));
+  std::string text = "training: " + std::string(name(options.optimizer));
   if (options.optimizer != Optimizer::lbfgs) {
     const Index batch = options.batch.value_or(full_batch);
     text +=
@@ -119,7 +119,7 @@ std::vector<io::Note> describe_precision(Precision precision, const Context& con
   if (precision != Precision::bf16 || context.has_bf16()) {
     return {};
   }
-  return {{"Note: bf16 is not available with this CPU and instruction set (" +
+  return {{"note: bf16 is not available with this CPU and instruction set (" +
            std::string(name(context.isa())) + "), so training runs in float32"}};
 }
 

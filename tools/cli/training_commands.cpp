@@ -96,7 +96,7 @@ void commands::sweep(const Arguments& args) {
     print_notes(describe_precision(Precision::bf16, job.context));
   }
   print_notes(
-      {{"Sweep: " + counted(std::ssize(all), "combination") + " × " + counted(args.seeds, "seed"),
+      {{"sweep: " + counted(std::ssize(all), "combination") + " × " + counted(args.seeds, "seed"),
         "--seeds N"}});
   run_sweep(sweep, job);
   if (std::none_of(all.begin(), all.end(), std::mem_fn(&Combination::has_result))) {

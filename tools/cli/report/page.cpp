@@ -37,6 +37,7 @@ th { border-color: #8c959f; vertical-align: bottom; }
 td { white-space: nowrap; }
 th:first-child, td:first-child { padding-left: 0; text-align: left; white-space: normal; }
 ul { margin: 0; padding-left: 20px; }
+li::first-letter { text-transform: uppercase; }
 pre { padding: 12px 16px; background: #f6f8fa; border-radius: 6px; font-size: 13px;
   white-space: pre-wrap; }
 footer { margin-top: 36px; font-size: 13px; }
