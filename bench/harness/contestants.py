@@ -65,7 +65,7 @@ def contestant(name: str, work: Work) -> Contestant:
 
 def build_target(entry: Contestant, isa: str) -> str | None:
     if entry.environment:
-        return "tools/simdnn" if entry.program == "on_command_line" else None
+        return "tools/cli/simdnn" if entry.program == "on_command_line" else None
     recompiled = isa == "avx2" and entry.program.startswith("eigen")
     return f"bench/workers/{entry.program}{'-avx2' if recompiled else ''}"
 
@@ -89,7 +89,7 @@ def environment(entry: Contestant, threads: int, isa: str, build: Path) -> dict[
         "OMP_NUM_THREADS": str(threads),
         "THP_MEM_ALLOC_ENABLE": "1",  # Huge pages for PyTorch, as NumPy and simdnn have.
         "XLA_FLAGS": XLA_FLAGS if isa == "native" else "--xla_cpu_max_isa=AVX2",
-        "PATH": f"{build / 'tools'}:{os.environ['PATH']}",
+        "PATH": f"{build / 'tools/cli'}:{os.environ['PATH']}",
     }
     if not entry.environment:
         variables["OMP_PROC_BIND"] = "true"
