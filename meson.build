@@ -24,6 +24,7 @@ endif
 subdir('packaging')
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
+  subdir('docs/examples')
 endif
 if get_option('benchmarks').disable_auto_if(meson.is_subproject()).allowed()
   subdir('bench')

@@ -3,6 +3,8 @@
 subdir('support')
 subdir('scripts')
 subdir('ops')
+subdir('runtime')
+subdir('nn')
 subdir('structure')
 if is_variable('simdnn_exe')
   subdir('cli')

@@ -74,11 +74,11 @@ TEST_CASE("the sanity checks pass") {
   check_all_pass(Samples().data(), {.hidden = {{8}}});
 }
 
-TEST_CASE("probabilities that are NaN fail their check") {
+TEST_CASE("a network that overflows never passes the check of probabilities") {
   const Samples samples;
   Network network = starting_network({.hidden = {{8, 8}}}, samples.data());
   network.set_parameters(std::vector<double>(network.parameter_count(), 1e30));
-  CHECK_FALSE(check_probabilities(network, samples.data()).passed);
+  CHECK_THROWS_AS(check_probabilities(network, samples.data()), std::invalid_argument);
 }
 
 TEST_SUITE("slow") {
