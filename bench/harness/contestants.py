@@ -32,6 +32,7 @@ PEERS = {
     "eigen-dynamic-rows": Contestant("eigen-inference", "dynamic-rows"),
     "jax": Contestant("on_jax", environment="openblas"),
     "jax-1-thread": Contestant("on_jax", environment="openblas", one_thread=True),
+    "jax-one-kernel": Contestant("on_jax", "one-kernel", "openblas", one_thread=True),
     "torch": Contestant("on_torch", environment="openblas"),
     "torch-mkl": Contestant("on_torch", environment="mkl"),
     "numpy": Contestant("on_numpy", environment="openblas"),
@@ -50,7 +51,14 @@ HELD_TO_AVX2 = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
 }
 
-XLA_FLAGS = "--xla_cpu_prefer_vector_width=512"
+XLA_FLAGS = {"native": "--xla_cpu_prefer_vector_width=512", "avx2": "--xla_cpu_max_isa=AVX2"}
+# Compiles a whole `lax.scan` into one function, which is several times faster for tiny networks.
+XLA_ONE_KERNEL = " --xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000"
+# Freed temporaries stay in the process, on huge pages, so that no step pays for page faults.
+KEEP_MEMORY = ":".join(
+    f"glibc.malloc.{setting}"
+    for setting in ("hugetlb=1", "mmap_max=0", "arena_max=1", f"trim_threshold={2**34}")
+)
 
 
 def contestant(name: str, work: Work) -> Contestant:
@@ -87,10 +95,11 @@ def environment(entry: Contestant, threads: int, isa: str, build: Path) -> dict[
     variables |= {
         "SIMDNN_THREADS": str(threads),
         "OMP_NUM_THREADS": str(threads),
-        "THP_MEM_ALLOC_ENABLE": "1",  # Huge pages for PyTorch, as NumPy and simdnn have.
-        "XLA_FLAGS": XLA_FLAGS if isa == "native" else "--xla_cpu_max_isa=AVX2",
+        "XLA_FLAGS": XLA_FLAGS[isa] + XLA_ONE_KERNEL * (entry.variant == "one-kernel"),
         "PATH": f"{build / 'tools/cli'}:{os.environ['PATH']}",
     }
+    if entry in PEERS.values():
+        variables["GLIBC_TUNABLES"] = KEEP_MEMORY
     if not entry.environment:
         variables["OMP_PROC_BIND"] = "true"
     return variables | (HELD_TO_AVX2 if isa == "avx2" else {})

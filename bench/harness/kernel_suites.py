@@ -63,7 +63,7 @@ def kernel_suites(precision: str, shapes: list[str]) -> dict[str, Suite]:
 
     def rowwise(kind: str, m: int, n: int) -> Case:
         work = Work(kind, precision=precision, m=m, n=n)
-        return Case(f"{kind} {m}x{n}", work, ["jax", "torch", "torch-mkl"], ratio=2)
+        return Case(f"{kind} {m}x{n}", work, ["jax", "jax-1-thread", "torch", "torch-mkl"], ratio=2)
 
     def one_row(*sizes: int) -> Case:
         work = Work("infer", precision=precision, m=1, sizes=sizes)

@@ -9,7 +9,9 @@ from .kernel_suites import log_uniform
 from .work import Work
 
 FULL_BATCH_PEERS = ("jax", "torch", "torch-mkl", "numpy")
-MINI_BATCH_PEERS = ("jax", "jax-1-thread", "torch-mkl", "numpy")
+MINI_BATCH_PEERS = ("jax", "jax-1-thread", "torch", "numpy")
+# For one step. Beyond this, JAX's single kernel is many times slower than its usual way.
+ONE_KERNEL_FLOPS = 1e6
 IRIS_STUDY = (
     "--hidden 8 --activation tanh --init xavier --optimizer sgd --lr 0.05 --momentum 0.9"
     " --batch 16 --epochs 1000 --validation 0"
@@ -25,7 +27,9 @@ def training(
     data = source if source != "random" else "dense" if density == 1 else f"{density:.0%} dense"
     name = f"{data} {rows}x{sizes} {work.activation}"
     name += f" {work.optimizer} batch {work.batch}" if work.batch else ""
-    peers = MINI_BATCH_PEERS if work.batch else FULL_BATCH_PEERS
+    peers: tuple[str, ...] = MINI_BATCH_PEERS if work.batch else FULL_BATCH_PEERS
+    if work.batch and work.flops * work.batch / (rows * work.epochs) < ONE_KERNEL_FLOPS:
+        peers = (*peers, "jax-one-kernel")
     return Case(name, work, peers, source, density, ratio=ratio)
 
 
