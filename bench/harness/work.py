@@ -65,8 +65,8 @@ class Work:
         return np.fromfile(Path(self.folder, name), dtype or self.dtype)
 
     def features(self) -> Array:
-        x = self.read("x", np.uint8) / np.float32(255) if self.pixels else self.read("x")
-        return x.astype(self.dtype, copy=False).reshape(self.m, -1)
+        x = self.read("x", np.uint8) / self.dtype(255) if self.pixels else self.read("x")
+        return x.reshape(self.m, -1)
 
     def answers(self) -> Array:
         if self.regress:
