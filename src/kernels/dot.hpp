@@ -18,13 +18,7 @@ template <int Height, int Width, class T>
   const Rows<const T> b{row_at(block.b, col), block.b.stride};
 
   Vec<T> partial[Height][dot_width<T>];
-  SIMDNN_UNROLL
-  for (int i = 0; i < Height; ++i) {
-    SIMDNN_UNROLL
-    for (int j = 0; j < dot_width<T>; ++j) {
-      partial[i][j] = zero<T>();
-    }
-  }
+  clear(partial);
   for_each_vector<T>(block.k, [&](Index k, auto inside) {
     Vec<T> b_part[Width];
     SIMDNN_UNROLL

@@ -14,13 +14,14 @@ SIMDNN_INLINE std::uint32_t scramble(std::uint32_t x) {
 }
 
 template <class T>
-void dropout(double rate, std::uint64_t key, Index rows, Index cols, Rows<const T> x,
-             Rows<T> y) noexcept {
+void dropout(double rate, std::uint64_t key, const Index* numbers, Index rows, Index cols,
+             Rows<const T> x, Rows<T> y) noexcept {
   const auto threshold = static_cast<std::uint32_t>(rate * 0x1p32);
   const auto boost = static_cast<T>(1 / (1 - rate));
   for (Index row = 0; row < rows; ++row) {
     // Each row walks the hash's inputs from its own start, with its own odd step.
-    const std::uint64_t row_key = key + static_cast<std::uint64_t>(row);
+    const std::uint64_t row_key =
+        key + static_cast<std::uint64_t>(numbers != nullptr ? numbers[row] : row);
     std::uint32_t position = scramble(static_cast<std::uint32_t>(row_key));
     const std::uint32_t step = scramble(position ^ static_cast<std::uint32_t>(row_key >> 32)) | 1U;
     const T* in = row_at(x, row);

@@ -44,11 +44,12 @@ template <class Arithmetic, int Height, class T, class Strip>
   const Rows<T> c{row_at(block.c, row), block.c.stride};
 
   Vec<T> sums[Height][vectors];
+  clear(sums);
   SIMDNN_UNROLL
   for (int i = 0; i < Height; ++i) {
     SIMDNN_UNROLL
     for (int v = 0; v < vectors; ++v) {
-      sums[i][v] = zero<T>();
+
       if (v * sizeof(Vec<T>) % cache_line == 0) {
         prefetch(address_of(row_at(c, i) + col) + v * sizeof(Vec<T>));
       }

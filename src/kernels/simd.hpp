@@ -55,6 +55,24 @@ template <class T>
 SIMDNN_INLINE Vec<T> zero() {
   return Vec<T>(T{0});
 }
+template <class T, int Height, int Vectors>
+SIMDNN_INLINE void clear(Vec<T> (&sums)[Height][Vectors]) {
+  SIMDNN_UNROLL
+  for (int i = 0; i < Height; ++i) {
+    SIMDNN_UNROLL
+    for (int v = 0; v < Vectors; ++v) {
+      sums[i][v] = zero<T>();
+    }
+  }
+}
+/// Keeps the compiler from loading a value again for each of its uses, as x86 lets it.
+template <class T>
+SIMDNN_INLINE Vec<T> in_register(Vec<T> x) {
+#ifdef __x86_64__
+  asm("" : "+v"(x.data));
+#endif
+  return x;
+}
 template <class T>
 SIMDNN_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
   return native_fma(a.data, b.data, c.data);

@@ -6,6 +6,7 @@
 // and touch no element outside the matrices they are given. This header is compiled for every
 // instruction set, so it holds plain data only: an inline function here could leak between them.
 
+#include <cstddef>
 #include <cstdint>
 
 #include "simdnn/activation.hpp"
@@ -59,18 +60,10 @@ struct Block {
   Lookahead lookahead;
 };
 
-/// Four non-zeros of one row. Zeros pad the last quad of a run.
-template <class T>
-struct Quad {
-  T values[4];
-  std::uint8_t columns[4];
-};
-
-/// The non-zeros of one row within one band of at most 256 columns.
-template <class T>
+/// The non-zeros of one row, or of a pair of rows, within one band of at most 256 columns.
 struct Run {
-  const Quad<T>* begin;
-  const Quad<T>* end;
+  const std::byte* begin;
+  const std::byte* end;
 };
 
 /// The sparse kernels prefetch for a later run, so this many more must be readable past the last.
@@ -79,14 +72,28 @@ inline constexpr Index run_lookahead = 8;
 /// The width that the sparse kernels hold in registers, where there are enough of them.
 inline constexpr Index sparse_panel_bytes = 256;
 
-/// One band of a sparse matrix s, whose m rows are `runs`, and two dense matrices n wide.
+/// One band of a sparse matrix s, whose m rows are in `runs`, and two dense matrices n wide.
 template <class T>
 struct SparseBlock {
   Index m, n;
-  const Run<T>* runs;
+  const Run* runs;
   Rows<const T> b;
   Rows<T> c;
   T alpha;
+};
+
+/// The kernels for runs of one height. A pair of rows lists every column that either uses. That
+/// wastes multiply-adds on zeros, but halves the loads, so it is faster where the rows are alike.
+template <class T>
+struct SparseTable {
+  /// A run takes this much for every four columns, or part of four.
+  Index quad_bytes;
+  /// The columns in which one of the first `rows` rows is not zero. `rows` is at most the height.
+  Index (*count_columns)(Index rows, Index cols, Rows<const T> x) noexcept;
+  /// Writes the run of those rows, and returns its end.
+  std::byte* (*write_run)(Index rows, Index cols, Rows<const T> x, std::byte* run) noexcept;
+  /// c += alpha·s·b
+  void (*product)(const SparseBlock<T>&) noexcept;
 };
 
 /// Rows of logits or predictions, and what they should have been.
@@ -159,13 +166,11 @@ struct Table {
   void (*row_product)(const Block<T>&) noexcept;
   /// For a and bᵀ both contiguous along k.
   void (*dot)(const Block<T>&) noexcept;
-  /// c += alpha·s·b
-  void (*sparse_product)(const SparseBlock<T>&) noexcept;
-  /// c += sᵀ·b
+
+  SparseTable<T> single_rows;
+  SparseTable<T> paired_rows;
+  /// c += sᵀ·b, for runs of single rows.
   void (*sparse_transposed_product)(const SparseBlock<T>&) noexcept;
-  Index (*count_nonzeros)(Index count, const T* values) noexcept;
-  /// Writes the run for at most 256 values, and returns its end.
-  Quad<T>* (*index_nonzeros)(Index count, const T* values, Quad<T>* run) noexcept;
 
   void (*copy)(Index rows, Index cols, Strided<T> in, Out out) noexcept;
   void (*gather_bytes)(const Gather<std::uint8_t, T>&) noexcept;
@@ -176,8 +181,9 @@ struct Table {
   void (*activate)(Activation, Index rows, Index cols, In x, const T* bias, Out y) noexcept;
   /// dx = dy ⊙ activation'(saved)
   void (*differentiate)(Activation, Index rows, Index cols, In dy, In saved, Out dx) noexcept;
-  /// Row i's mask depends on `key + i` alone.
-  void (*dropout)(double rate, std::uint64_t key, Index rows, Index cols, In x, Out y) noexcept;
+  /// Row i's mask depends on `key + numbers[i]` alone, or on `key + i` if `numbers` is null.
+  void (*dropout)(double rate, std::uint64_t key, const Index* numbers, Index rows, Index cols,
+                  In x, Out y) noexcept;
   void (*exp)(Index rows, Index cols, In x, Out y) noexcept;
 
   void (*softmax)(Index rows, Index cols, In x, Out y) noexcept;

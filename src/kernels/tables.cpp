@@ -18,6 +18,10 @@
 namespace simdnn::kernels {
 namespace SIMDNN_TARGET {
 
+template <class T, int Height>
+constexpr SparseTable<T> sparse_table{sizeof(Quad<T, Height>), count_columns<T>,
+                                      write_run<T, Height>, sparse_product<T, Height>};
+
 template <class T>
 constexpr Table<T> table{
     .lanes = lanes<T>,
@@ -25,10 +29,9 @@ constexpr Table<T> table{
     .product = product<T>,
     .row_product = row_product<T>,
     .dot = dot<T>,
-    .sparse_product = sparse_product<T>,
+    .single_rows = sparse_table<T, 1>,
+    .paired_rows = sparse_table<T, 2>,
     .sparse_transposed_product = sparse_transposed_product<T>,
-    .count_nonzeros = count_nonzeros<T>,
-    .index_nonzeros = index_nonzeros<T>,
     .copy = copy<T>,
     .gather_bytes = gather<std::uint8_t, T>,
     .gather_floats = gather<float, T>,

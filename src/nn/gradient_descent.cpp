@@ -33,11 +33,13 @@ public:
   std::optional<Totals> run_epoch() override {
     shuffle_.shuffle(order_);
     const std::uint64_t dropout_seed = masks_.bits();
+    if (batches_ == 1) {
+      return step(setup_.engine.whole_set(dropout_seed));
+    }
     Totals totals;
     for (Index index = 0; index < batches_; ++index) {
-      const RowList rows{batches_ > 1 ? order_.data() : nullptr,
-                         ops::part(setup_.engine.rows(), batch_rows_, index)};
-      totals += step({rows, dropout_seed});
+      totals += step(
+          {{order_.data(), ops::part(setup_.engine.rows(), batch_rows_, index)}, dropout_seed});
     }
     return totals;
   }

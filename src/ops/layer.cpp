@@ -80,8 +80,8 @@ void dropout(Input<T> x, double rate, std::uint64_t seed, MatrixView<T> y, const
   require(rate >= 0 && rate < 1, "dropout: the rate must be in [0, 1), not ", rate);
   map_rows("dropout", x, y, context, ops::exp_element,
            [&](const auto& kernels, Range rows, auto from, auto to) {
-             kernels.dropout(rate, ops::dropout_key(seed) + rows.first, rows.count, x.cols, from,
-                             to);
+             kernels.dropout(rate, ops::dropout_key(seed) + rows.first, nullptr, rows.count, x.cols,
+                             from, to);
            });
 }
 

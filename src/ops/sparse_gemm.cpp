@@ -15,71 +15,81 @@ constexpr Index tile_rows = 256;
 
 /// c += alpha·s(rows, :)·b, one band and one panel of b at a time, copied so as to fit L1.
 template <class T>
-void add_product(const kernels::Table<T>& kernels, ops::SparseView<T> s, ops::Range rows,
+void add_product(const kernels::Table<T>& kernels, const ops::SparseLayout<T>& layout,
+                 const kernels::Run* s, Index all_rows, ops::Range rows,
                  const ops::Product<T>& product) {
   constexpr Index panel = kernels::sparse_panel_bytes / sizeof(T);
   const MatrixView<const T>& b = product.b;
   if (b.cols <= panel && b.row_stride <= panel && ops::has_contiguous_rows(b)) {
-    ops::add_sparse_product(kernels, s, rows, b, product.c, product.options.alpha);
+    layout.add_product(s, all_rows, rows, b, product.c, product.options.alpha);
     return;
   }
-  const Index depth = ops::band_width(s.cols);
-  for (Index band = 0; band * depth < s.cols; ++band) {
-    const ops::Range terms = ops::part(s.cols, depth, band);
+  const Index depth = ops::band_width(b.rows);
+  for (Index band = 0; band * depth < b.rows; ++band, s += layout.runs(all_rows, 1)) {
+    const ops::Range terms = ops::part(b.rows, depth, band);
     for (Index index = 0; index * panel < b.cols; ++index) {
       const ops::Range cols = ops::part(b.cols, panel, index);
       const MatrixView<T> packed(reinterpret_cast<T*>(runtime::scratch()), terms.count, cols.count,
                                  panel);
       ops::copy(kernels, ops::window(b, terms, cols), packed);
-      ops::add_sparse_product<T>(kernels, {s.runs + band * s.rows, s.rows, terms.count}, rows,
-                                 packed, product.c.col_range(cols.first, cols.count),
-                                 product.options.alpha);
+      layout.add_product(s, all_rows, rows, packed, ops::cols_of(product.c, cols),
+                         product.options.alpha);
     }
   }
 }
 
+template <class T>
+Index count_nonzeros(MatrixView<const T> matrix) {
+  matrix = matrix.row_stride == 1 ? matrix.transposed() : matrix;
+  Index found = 0;
+  for (Index row = 0; row < matrix.rows; ++row) {
+    for (Index col = 0; col < matrix.cols; ++col) {
+      found += matrix(row, col) != 0 ? 1 : 0;
+    }
+  }
+  return found;
+}
+
 } // namespace
 
+/// The format is the same for every instruction set.
 template <Real T>
 struct SparseMatrix<T>::Storage {
   ops::Shape shape{};
   Index nonzeros = 0;
-  AlignedVector<kernels::Run<T>> runs;
-  runtime::Buffer<kernels::Quad<T>> quads;
+  ops::RunHeight height{};
+  AlignedVector<kernels::Run> runs;
+  runtime::Buffer<std::byte> memory;
 };
 
 template <Real T>
 SparseMatrix<T>::SparseMatrix(MatrixView<const T> a, const Context& context) {
   require(a.rows >= 0 && a.cols >= 0, "SparseMatrix: a matrix cannot be ", ops::shape(a));
   runtime::Machine& machine = context.machine();
-  const kernels::Table<T>& kernels = machine.kernels<T>();
   const Index tiles = ops::ceil_div(a.rows, tile_rows);
   const int threads = machine.pool.threads_for(static_cast<double>(a.rows * a.cols));
   const auto rows_of_tile = [&](Index tile) {
     return ops::rows_of(a, ops::part(a.rows, tile_rows, tile));
   };
+  const auto layout = ops::SparseLayout<T>::best_for(machine.kernels<T>(), rows_of_tile(tiles / 2));
 
   std::vector<Index> nonzeros(tiles);
-  std::vector<Index> first_quads(tiles + 1);
+  std::vector<Index> offsets(tiles + 1);
   machine.pool.run(tiles, threads, [&](Index tile, int /*thread*/) {
-    Index found = 0;
-    ops::for_each_run(kernels, rows_of_tile(tile), [&](Index count, const T* values) {
-      found += kernels.count_nonzeros(count, values);
-    });
-    nonzeros[tile] = found;
-    first_quads[tile + 1] = ops::quads_needed(rows_of_tile(tile).rows, a.cols, found);
+    nonzeros[tile] = count_nonzeros(rows_of_tile(tile));
+    offsets[tile + 1] = layout.bytes(rows_of_tile(tile));
   });
-  std::partial_sum(first_quads.begin(), first_quads.end(), first_quads.begin());
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
 
   auto storage = std::make_shared<Storage>();
   storage->shape = ops::shape(a);
   storage->nonzeros = std::reduce(nonzeros.begin(), nonzeros.end());
-  storage->runs = ops::allocate_runs<T>(ops::runs_needed(a.rows, a.cols));
-  storage->quads = runtime::Buffer<kernels::Quad<T>>(first_quads.back());
+  storage->height = layout.height();
+  storage->runs = ops::allocate_runs(layout.runs(a.rows, a.cols));
+  storage->memory = runtime::Buffer<std::byte>(offsets.back());
   machine.pool.run(tiles, threads, [&](Index tile, int /*thread*/) {
-    ops::build_index(kernels, rows_of_tile(tile),
-                     &storage->runs[ops::runs_needed(tile * tile_rows, a.cols)],
-                     storage->quads.data() + first_quads[tile]);
+    layout.build(rows_of_tile(tile), &storage->runs[layout.runs(tile * tile_rows, a.cols)],
+                 storage->memory.data() + offsets[tile]);
   });
   storage_ = std::move(storage);
 }
@@ -110,21 +120,21 @@ void gemm(const SparseMatrix<T>& a, Input<T> b, MatrixView<T> c, const GemmOptio
   }
   runtime::Machine& machine = context.machine();
   const kernels::Table<T>& kernels = machine.kernels<T>();
+  const ops::SparseLayout<T> layout(kernels, index.height);
   const ops::Product<T> whole{{nullptr, c.rows, 0, 0}, b, c, options};
   const double cycles = static_cast<double>(index.nonzeros + 4 * c.rows) *
                         static_cast<double>(ops::ceil_div(c.cols, kernels.lanes));
   machine.pool.run(ops::ceil_div(c.rows, tile_rows), machine.pool.threads_for(cycles),
                    [&](Index tile, int /*thread*/) {
                      const ops::Range rows = ops::part(c.rows, tile_rows, tile);
-                     const ops::SparseView<T> s{&index.runs[ops::runs_needed(rows.first, b.rows)],
-                                                rows.count, b.rows};
+                     const kernels::Run* s = &index.runs[layout.runs(rows.first, b.rows)];
                      ops::with_contiguous_output(
                          kernels, whole.part(rows, {0, c.cols}, kernels.panel),
                          [&](const ops::Product<T>& part, ops::Range part_rows) {
                            ops::apply_epilogue(kernels, part.c,
                                                {.beta = options.beta, .bias = part.options.bias});
                            if (options.alpha != 0) {
-                             add_product(kernels, s, part_rows, part);
+                             add_product(kernels, layout, s, rows.count, part_rows, part);
                            }
                            ops::apply_activations(kernels, part.c, part.options);
                          });

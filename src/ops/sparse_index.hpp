@@ -2,6 +2,8 @@
 
 // The index of non-zeros that the zero-skipping kernels read, and the products on it.
 
+#include <array>
+
 #include "ops/shapes.hpp"
 
 namespace simdnn::ops {
@@ -10,89 +12,106 @@ namespace simdnn::ops {
 /// 160 rows of a sparse panel are 40 KiB.
 inline constexpr Index max_band_width = 160;
 
+/// Even, so that no pair of rows of the transpose straddles two bands.
 constexpr Index band_width(Index cols) {
-  return even_part(cols, max_band_width);
+  return even_part(cols, max_band_width, 2);
 }
 constexpr Index band_count(Index cols) {
   return ceil_div(cols, band_width(cols));
 }
 
-/// A view of an index: one run for each band and row, band after band.
+/// Runs hold single rows, or pairs of rows 2i and 2i + 1.
+enum class RunHeight { single = 1, paired = 2 };
+
+/// An index of a matrix: one run for each band and row or pair, band after band.
 template <class T>
-struct SparseView {
-  const kernels::Run<T>* runs = nullptr;
-  Index rows = 0;
-  Index cols = 0;
-};
+class SparseLayout {
+public:
+  SparseLayout(const kernels::Table<T>& kernels, RunHeight height)
+      : kernels_(&kernels), height_(static_cast<Index>(height)),
+        runs_(height == RunHeight::paired ? &kernels.paired_rows : &kernels.single_rows) {}
 
-constexpr Index runs_needed(Index rows, Index cols) {
-  return rows * band_count(cols);
-}
+  /// Whichever height multiplies this sample of a matrix faster. A column of a pair costs a quarter
+  /// more than one of a single row.
+  static SparseLayout best_for(const kernels::Table<T>& kernels, MatrixView<const T> sample) {
+    const SparseLayout single(kernels, RunHeight::single);
+    const SparseLayout paired(kernels, RunHeight::paired);
+    return 5 * paired.count_quads(sample) < 4 * single.count_quads(sample) ? paired : single;
+  }
 
-/// Enough for any matrix of this shape with this many non-zeros.
-constexpr Index quads_needed(Index rows, Index cols, Index nonzeros) {
-  return (nonzeros + 3 * std::min(nonzeros, runs_needed(rows, cols))) / 4;
-}
+  RunHeight height() const { return static_cast<RunHeight>(height_); }
+  Index runs(Index rows, Index cols) const { return ceil_div(rows, height_) * band_count(cols); }
+  Index bytes(MatrixView<const T> matrix) const { return count_quads(matrix) * runs_->quad_bytes; }
+  /// For any matrix of this shape with this many non-zeros.
+  Index most_bytes(Index rows, Index cols, Index nonzeros) const {
+    return (nonzeros + 3 * std::min(nonzeros, runs(rows, cols))) / 4 * runs_->quad_bytes;
+  }
 
-/// Calls visit(count, values) for the contiguous values of each run, in the order of the index.
-template <class T, class Visit>
-void for_each_run(const kernels::Table<T>& kernels, Input<T> matrix, const Visit& visit) {
-  constexpr Index height = 16;
-  alignas(64) T copied[height * max_band_width]; // NOLINT(modernize-avoid-c-arrays)
-  const Index width = band_width(matrix.cols);
-  for (Index band = 0; band * width < matrix.cols; ++band) {
-    for (Index strip = 0; strip * height < matrix.rows; ++strip) {
-      MatrixView<const T> values =
-          window(matrix, part(matrix.rows, height, strip), part(matrix.cols, width, band));
-      if (!has_contiguous_rows(values)) {
-        kernels.copy(values.rows, values.cols, strided(values), {copied, max_band_width});
-        values = {copied, values.rows, values.cols, max_band_width};
-      }
-      for (Index row = 0; row < values.rows; ++row) {
-        visit(values.cols, &values(row, 0));
+  /// Returns the end of the memory that it used.
+  std::byte* build(MatrixView<const T> matrix, kernels::Run* runs, std::byte* memory) const {
+    for_each_run(matrix, [&](MatrixView<const T> values) {
+      runs->begin = memory;
+      memory = runs_->write_run(values.rows, values.cols, in(values), memory);
+      runs++->end = memory;
+    });
+    return memory;
+  }
+
+  /// c += alpha·s(rows, :)·b, where s has `all_rows`, `rows` starts a run, and b and c have
+  /// contiguous rows.
+  void add_product(const kernels::Run* s, Index all_rows, Range rows, MatrixView<const T> b,
+                   MatrixView<T> c, T alpha = 1) const {
+    const Index width = band_width(b.rows);
+    s += rows.first / height_;
+    for (Index first = 0; first < b.rows; first += width, s += ceil_div(all_rows, height_)) {
+      runs_->product({rows.count, c.cols, s, {&b(first, 0), b.row_stride}, out(c), alpha});
+    }
+  }
+
+private:
+  Index count_quads(MatrixView<const T> matrix) const {
+    Index quads = 0;
+    for_each_run(matrix, [&](MatrixView<const T> values) {
+      quads += ceil_div(runs_->count_columns(values.rows, values.cols, in(values)), 4);
+    });
+    return quads;
+  }
+
+  /// Calls visit(values) for each run, in order, with the values in contiguous rows.
+  template <class Visit>
+  void for_each_run(MatrixView<const T> matrix, const Visit& visit) const {
+    constexpr Index strip_rows = 16;
+    alignas(64) std::array<T, strip_rows * max_band_width> copied;
+    const Index width = band_width(matrix.cols);
+    for (Index band = 0; band * width < matrix.cols; ++band) {
+      for (Index strip = 0; strip * strip_rows < matrix.rows; ++strip) {
+        MatrixView<const T> values =
+            window(matrix, part(matrix.rows, strip_rows, strip), part(matrix.cols, width, band));
+        if (!has_contiguous_rows(values)) {
+          kernels_->copy(values.rows, values.cols, strided(values),
+                         {copied.data(), max_band_width});
+          values = {copied.data(), values.rows, values.cols, max_band_width};
+        }
+        for (Index run = 0; run * height_ < values.rows; ++run) {
+          visit(rows_of(values, part(values.rows, height_, run)));
+        }
       }
     }
   }
-}
 
-/// Returns the end of the quads that it wrote.
+  const kernels::Table<T>* kernels_;
+  Index height_;
+  const kernels::SparseTable<T>* runs_;
+};
+
 template <class T>
-kernels::Quad<T>* build_index(const kernels::Table<T>& kernels, Input<T> matrix,
-                              kernels::Run<T>* runs, kernels::Quad<T>* quads) {
-  for_each_run(kernels, matrix, [&](Index count, const T* values) {
-    runs->begin = quads;
-    quads = kernels.index_nonzeros(count, values, quads);
-    runs++->end = quads;
-  });
-  return quads;
+Index count_nonzeros(const kernels::Table<T>& kernels, Input<T> row) {
+  return kernels.single_rows.count_columns(1, row.cols, in(row));
 }
 
 /// Memory for runs, with the spare ones that the kernels look ahead to.
-template <class T>
-AlignedVector<kernels::Run<T>> allocate_runs(Index count) {
-  return AlignedVector<kernels::Run<T>>(count + kernels::run_lookahead);
-}
-
-/// c += alpha·s(rows, :)·b, where b and c have contiguous rows.
-template <class T>
-void add_sparse_product(const kernels::Table<T>& kernels, SparseView<T> s, Range rows, Input<T> b,
-                        MatrixView<T> c, T alpha = 1) {
-  const Index width = band_width(s.cols);
-  for (Index band = 0; band * width < s.cols; ++band) {
-    kernels.sparse_product({rows.count,
-                            c.cols,
-                            s.runs + band * s.rows + rows.first,
-                            {&b(band * width, 0), b.row_stride},
-                            out(c),
-                            alpha});
-  }
-}
-
-/// c += s(:, band)ᵀ·b, where b and c have contiguous rows.
-template <class T>
-void add_sparse_transposed_product(const kernels::Table<T>& kernels, SparseView<T> s, Index band,
-                                   Input<T> b, MatrixView<T> c) {
-  kernels.sparse_transposed_product({s.rows, c.cols, s.runs + band * s.rows, in(b), out(c), 1});
+inline AlignedVector<kernels::Run> allocate_runs(Index count) {
+  return AlignedVector<kernels::Run>(count + kernels::run_lookahead);
 }
 
 } // namespace simdnn::ops

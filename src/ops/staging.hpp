@@ -17,7 +17,7 @@ void with_contiguous_output(const kernels::Table<T>& kernels, const Product<T>& 
   constexpr Index capacity = staging_bytes / 2 / sizeof(T);
   const Index width = std::min<Index>(n, m <= 16 ? 1024 : 256);
   const Index stride = padded_stride<T>(width);
-  const Index height = std::min(m, capacity / stride);
+  const Index height = capacity / stride / 2 * 2; // Even, for pairs of sparse rows.
   T* memory = reinterpret_cast<T*>(runtime::scratch() + packed_b_bytes + packed_a_bytes);
   for (Index col = 0; col < n; col += width) {
     for (Index row = 0; row < m; row += height) {

@@ -50,7 +50,7 @@ public:
       row_pairs_ = Store<T>(visit.backward ? ops::ceil_div(rows, 2) : 0, cols);
     }
     if (!visit.shuffled) {
-      samples.for_each_tile(16, [&](Range range, MatrixView<const T> values, int /*thread*/) {
+      samples.for_each_tile(16, [&](Range range, MatrixView<const T> values) {
         visit.bf16 ? store_pairs(values, range)
                    : ops::copy(machine.kernels<T>(), values, ops::rows_of(scaled_.view(), range));
       });

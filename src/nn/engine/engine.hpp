@@ -39,7 +39,7 @@ public:
 
   Index rows() const { return samples_.rows(); }
   Batch whole_set(std::uint64_t dropout_seed = 0) const {
-    return {{nullptr, {0, rows()}}, dropout_seed};
+    return {{inputs_->order(), {0, rows()}}, dropout_seed};
   }
   bool skips_zeros() const { return strategy_.skips_zeros; }
 

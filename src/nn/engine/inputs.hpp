@@ -32,9 +32,13 @@ public:
   Inputs& operator=(const Inputs&) = delete;
   virtual ~Inputs() = default;
 
+  /// The order in which to visit the rows if they are not shuffled. Null: as they are.
+  virtual const Index* order() const { return nullptr; }
+
   /// Brings some rows of a shuffled tile into its slot. `rows` starts at an even row.
   virtual void load(const Tile& tile, Range rows) = 0;
-  /// out = activation(x(rows, :)·weights + bias), for one panel of the weights.
+  /// out = activation(x(rows, :)·weights + bias), for one panel of the weights. `rows` starts at an
+  /// even row.
   virtual void forward(const Tile& tile, Range rows, MatrixView<const T> weights,
                        std::span<const T> bias, Activation activation, MatrixView<T> out) const = 0;
   /// gradient = beta·gradient + x(:, features)ᵀ·delta, where `features` are whole bands and beta

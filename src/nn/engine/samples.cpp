@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "ops/sparse_index.hpp"
 #include "runtime/require.hpp"
 
 namespace simdnn::engine {
@@ -30,11 +31,11 @@ void Samples<T>::survey() {
   constexpr Index not_finite = -1;
   const kernels::Table<T>& kernels = machine_.kernels<T>();
   const AlignedVector<T> zeros(cols());
-  for_each_tile(16, [&](ops::Range range, MatrixView<const T> values, int /*thread*/) {
+  for_each_tile(16, [&](ops::Range range, MatrixView<const T> values) {
     for (Index i = 0; i < range.count; ++i) {
       const bool finite = kernels.inner_product(values.cols, &values(i, 0), zeros.data()) == 0;
       nonzeros_[range.first + i] =
-          finite ? kernels.count_nonzeros(values.cols, &values(i, 0)) : not_finite;
+          finite ? ops::count_nonzeros(kernels, values.row_range(i, 1)) : not_finite;
     }
   });
   if (const auto bad = std::ranges::find(nonzeros_, not_finite); bad != nonzeros_.end()) {

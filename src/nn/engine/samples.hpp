@@ -33,11 +33,13 @@ public:
   /// The features themselves, if they need no scaling, conversion or selection; otherwise empty.
   MatrixView<const T> in_place() const;
 
-  /// Loads the set a tile at a time, on all threads, and calls visit(rows, values, thread).
+  /// Loads the set a tile at a time, on all threads, and calls visit(rows, values), which may
+  /// overwrite the values.
   template <class Visit>
   void for_each_tile(Index tile_rows, const Visit& visit) const {
     const Index tiles = ops::ceil_div(rows(), tile_rows);
-    const int threads = loading_threads(tiles);
+    const auto threads = static_cast<int>(std::min<Index>(
+        tiles, machine_.pool.threads_for(static_cast<double>(rows() * cols()) / 16)));
     const Index stride = ops::padded_stride<T>(cols());
     const Index height = std::min(tile_rows, rows());
     Matrix<T> buffers(threads * height, stride);
@@ -45,12 +47,8 @@ public:
       const ops::Range range = ops::part(rows(), tile_rows, tile);
       const MatrixView<T> values(&buffers(thread * height, 0), range.count, cols(), stride);
       load({nullptr, range}, values);
-      visit(range, values, thread);
+      visit(range, values);
     });
-  }
-  int loading_threads(Index tiles) const {
-    return static_cast<int>(std::min<Index>(
-        tiles, machine_.pool.threads_for(static_cast<double>(rows() * cols()) / 16)));
   }
 
 private:

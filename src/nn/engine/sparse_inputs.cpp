@@ -1,3 +1,8 @@
+#include <atomic>
+#include <limits>
+#include <numeric>
+#include <optional>
+
 #include "nn/engine/inputs.hpp"
 #include "nn/memory_limit.hpp"
 #include "ops/product.hpp"
@@ -7,45 +12,57 @@
 namespace simdnn::engine {
 namespace {
 
+/// Reorders rows so that rows 2i and 2i + 1 have their non-zeros in much the same columns.
+template <class T>
+void pair_alike_rows(const kernels::Table<T>& kernels, const Samples<T>& samples, Range rows,
+                     MatrixView<const T> values, std::span<Index> order) {
+  constexpr Index candidates = 24; // More cost preparation time, and find little better.
+  const auto values_of = [&](Index place) { return &values(order[place] - rows.first, 0); };
+  for (Index first = 0; first + 2 < rows.count; first += 2) {
+    Index best = first + 1;
+    Index fewest = std::numeric_limits<Index>::max();
+    for (Index other = first + 1; other < std::min(first + 1 + candidates, rows.count); ++other) {
+      const Index either = kernels.paired_rows.count_columns(
+          2, values.cols, {values_of(first), values_of(other) - values_of(first)});
+      // The columns that only one of them uses, plus a constant.
+      const Index unshared = 2 * either - samples.nonzeros({order[other], 1});
+      if (unshared < fewest) {
+        fewest = unshared;
+        best = other;
+      }
+    }
+    std::swap(order[first + 1], order[best]);
+  }
+}
+
 /// An index of the non-zeros, in place of a scaled copy.
 ///
-/// Visited in order, each tile is indexed twice, by row and by column, so that both products
-/// gather. Shuffled, each row is indexed alone: a tile is a list of its rows' runs, and the
-/// backward product scatters.
+/// For full batches, each tile is indexed twice, by row and by column, so that both products
+/// gather; and in pairs where that is faster. For shuffled ones, each row is indexed alone: a tile
+/// is a list of its rows' runs, and the backward product scatters.
 template <class T>
 class SparseInputs final : public Inputs<T> {
 public:
   SparseInputs(runtime::Machine& machine, const Samples<T>& samples, Visit visit)
-      : kernels_(machine.kernels<T>()), visit_(visit), cols_(samples.cols()),
-        bands_(ops::band_count(cols_)), by_column_(visit.backward && !visit.shuffled),
-        runs_per_tile_(ops::runs_needed(visit.tile_rows, cols_) +
-                       (by_column_ ? ops::runs_needed(cols_, visit.tile_rows) : 0)) {
-    const Index tiles = ops::ceil_div(samples.rows(), visit.tile_rows);
-    std::vector<Index> first_quads{0};
-    for (Index tile = 0; tile < tiles; ++tile) {
-      const Range rows = ops::part(samples.rows(), visit.tile_rows, tile);
-      const Index nonzeros = samples.nonzeros(rows);
-      first_quads.push_back(first_quads.back() + ops::quads_needed(rows.count, cols_, nonzeros) +
-                            (by_column_ ? ops::quads_needed(cols_, rows.count, nonzeros) : 0));
+      : kernels_(machine.kernels<T>()), samples_(samples), visit_(visit), cols_(samples.cols()),
+        bands_(ops::band_count(cols_)), by_row_(kernels_, ops::RunHeight::single) {
+    if (visit.backward && !visit.shuffled) {
+      choose_layouts();
     }
-    require_memory(static_cast<double>(first_quads.back()) * sizeof(kernels::Quad<T>) +
-                       static_cast<double>(tiles * runs_per_tile_) * sizeof(kernels::Run<T>),
-                   "the index of non-zero features");
-    quads_ = runtime::Buffer<kernels::Quad<T>>(first_quads.back());
-    runs_ = ops::allocate_runs<T>(tiles * runs_per_tile_);
-    slot_runs_ = ops::allocate_runs<T>(visit.shuffled ? visit.slots * runs_per_tile_ : 0);
-
+    runs_per_tile_ = by_row_.runs(visit.tile_rows, cols_) +
+                     (by_column_ ? by_column_->runs(cols_, visit.tile_rows) : 0);
+    allocate();
+    std::atomic<Index> used = 0;
     samples.for_each_tile(
-        visit.tile_rows, [&](Range rows, MatrixView<const T> values, int /*thread*/) {
-          const Index tile = rows.first / visit.tile_rows;
-          index_tile(values, &runs_[tile * runs_per_tile_], quads_.data() + first_quads[tile]);
-        });
+        visit.tile_rows, [&](Range rows, MatrixView<T> values) { index_tile(rows, values, used); });
   }
 
+  const Index* order() const override { return order_.empty() ? nullptr : order_.data(); }
+
   void load(const Tile& tile, Range rows) override {
-    kernels::Run<T>* slot = &slot_runs_[tile.slot * runs_per_tile_];
+    kernels::Run* slot = &slot_runs_[tile.slot * runs_per_tile_];
     for (Index i = rows.first; i < rows.end(); ++i) {
-      const kernels::Run<T>* row = &runs_[tile.rows[i] * bands_];
+      const kernels::Run* row = &runs_[tile.rows[i] * bands_];
       for (Index band = 0; band < bands_; ++band) {
         slot[band * tile.rows.size() + i] = row[band];
       }
@@ -55,7 +72,7 @@ public:
   void forward(const Tile& tile, Range rows, MatrixView<const T> weights, std::span<const T> bias,
                Activation activation, MatrixView<T> out) const override {
     kernels_.copy(out.rows, out.cols, {bias.data(), 0, 1}, ops::out(out));
-    ops::add_sparse_product(kernels_, by_row(tile), rows, weights, out);
+    by_row_.add_product(runs_of(tile), tile.rows.size(), rows, weights, out);
     ops::apply_activations(kernels_, out, {.activation = activation});
   }
 
@@ -64,47 +81,98 @@ public:
     if (beta == 0) {
       std::fill_n(gradient.data, gradient.rows * gradient.row_stride, T{0});
     }
-    const ops::SparseView<T> x = by_row(tile);
+    const Index rows = tile.rows.size();
     if (by_column_) {
-      const ops::SparseView<T> transposed{x.runs + ops::runs_needed(x.rows, cols_), cols_, x.rows};
-      ops::add_sparse_product(kernels_, transposed, features, delta, gradient);
+      by_column_->add_product(runs_of(tile) + by_row_.runs(rows, cols_), cols_, features, delta,
+                              gradient);
       return;
     }
     const Index width = ops::band_width(cols_);
     for (Index first = 0; first < features.count; first += width) {
-      ops::add_sparse_transposed_product(
-          kernels_, x, (features.first + first) / width, delta,
-          gradient.row_range(first, std::min(width, features.count - first)));
+      kernels_.sparse_transposed_product({rows,
+                                          gradient.cols,
+                                          runs_of(tile) + (features.first + first) / width * rows,
+                                          ops::in(delta),
+                                          {&gradient(first, 0), gradient.row_stride},
+                                          1});
     }
   }
 
 private:
-  void index_tile(MatrixView<const T> values, kernels::Run<T>* runs,
-                  kernels::Quad<T>* quads) const {
-    const Index height = visit_.shuffled ? 1 : values.rows;
-    for (Index row = 0; row < values.rows; row += height) {
-      quads = ops::build_index(kernels_, values.row_range(row, height), runs + row * bands_, quads);
-    }
-    if (by_column_) {
-      ops::build_index(kernels_, values.transposed(), runs + values.rows * bands_, quads);
+  /// Tries pairs on the first tile.
+  void choose_layouts() {
+    order_.resize(samples_.rows());
+    std::iota(order_.begin(), order_.end(), 0);
+    const Range rows = ops::part(samples_.rows(), visit_.tile_rows, 0);
+    Matrix<T> values(rows.count, cols_);
+    samples_.load({nullptr, rows}, values.view());
+    reorder(rows, values.view());
+    by_row_ = ops::SparseLayout<T>::best_for(kernels_, values);
+    by_column_ = ops::SparseLayout<T>::best_for(kernels_, values.view().transposed());
+    std::iota(order_.begin(), order_.end(), 0);
+    if (by_row_.height() == ops::RunHeight::single) {
+      order_ = {};
     }
   }
 
-  ops::SparseView<T> by_row(const Tile& tile) const {
-    return {visit_.shuffled ? &slot_runs_[tile.slot * runs_per_tile_]
-                            : &runs_[tile.rows.range.first / visit_.tile_rows * runs_per_tile_],
-            tile.rows.size(), cols_};
+  void reorder(Range rows, MatrixView<T> values) {
+    pair_alike_rows<T>(kernels_, samples_, rows, values,
+                       std::span(order_).subspan(rows.first, rows.count));
+    samples_.load({order_.data(), rows}, values);
+  }
+
+  /// Reserves for the worst case. Pages past what the tiles take are never touched.
+  void allocate() {
+    const Index tiles = ops::ceil_div(samples_.rows(), visit_.tile_rows);
+    Index bytes = 0;
+    for (Index tile = 0; tile < tiles; ++tile) {
+      const Range rows = ops::part(samples_.rows(), visit_.tile_rows, tile);
+      const Index nonzeros = samples_.nonzeros(rows);
+      bytes += by_row_.most_bytes(rows.count, cols_, nonzeros) +
+               (by_column_ ? by_column_->most_bytes(cols_, rows.count, nonzeros) : 0);
+    }
+    require_memory(
+        static_cast<double>(bytes + tiles * runs_per_tile_ * Index{sizeof(kernels::Run)}),
+        "the index of non-zero features");
+    memory_ = runtime::Buffer<std::byte>(bytes);
+    runs_ = ops::allocate_runs(tiles * runs_per_tile_);
+    slot_runs_ = ops::allocate_runs(visit_.shuffled ? visit_.slots * runs_per_tile_ : 0);
+  }
+
+  void index_tile(Range rows, MatrixView<T> values, std::atomic<Index>& used) {
+    if (!order_.empty()) {
+      reorder(rows, values);
+    }
+    const Index bytes =
+        by_row_.bytes(values) + (by_column_ ? by_column_->bytes(values.transposed()) : 0);
+    std::byte* memory = memory_.data() + used.fetch_add(bytes);
+    kernels::Run* runs = &runs_[rows.first / visit_.tile_rows * runs_per_tile_];
+    const Index height = visit_.shuffled ? 1 : rows.count;
+    for (Index row = 0; row < rows.count; row += height) {
+      memory = by_row_.build(values.row_range(row, height), runs + row * bands_, memory);
+    }
+    if (by_column_) {
+      by_column_->build(values.transposed(), runs + by_row_.runs(rows.count, cols_), memory);
+    }
+  }
+
+  const kernels::Run* runs_of(const Tile& tile) const {
+    return visit_.shuffled ? &slot_runs_[tile.slot * runs_per_tile_]
+                           : &runs_[tile.rows.range.first / visit_.tile_rows * runs_per_tile_];
   }
 
   const kernels::Table<T>& kernels_;
+  const Samples<T>& samples_;
   Visit visit_;
   Index cols_;
   Index bands_;
-  bool by_column_;
-  Index runs_per_tile_;
-  runtime::Buffer<kernels::Quad<T>> quads_;
-  AlignedVector<kernels::Run<T>> runs_;
-  AlignedVector<kernels::Run<T>> slot_runs_;
+  ops::SparseLayout<T> by_row_;
+  std::optional<ops::SparseLayout<T>> by_column_;
+  std::vector<Index> order_;
+  Index runs_per_tile_ = 0;
+  runtime::Buffer<std::byte> memory_;
+  AlignedVector<kernels::Run> runs_;
+  AlignedVector<kernels::Run> slot_runs_;
 };
 
 } // namespace

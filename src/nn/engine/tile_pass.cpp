@@ -119,9 +119,11 @@ void TilePass<T>::finish_forward(Index layer, Range rows) {
 template <class T>
 void TilePass<T>::drop(Index layer, Range rows, MatrixView<const T> from, MatrixView<T> to) const {
   if (setup_.dropout > 0) {
-    const std::uint64_t key =
-        ops::dropout_key(dropout_seed_ + layer) + tile_.rows.range.first + rows.first;
-    kernels_.dropout(setup_.dropout, key, to.rows, to.cols, in(from), out(to));
+    const RowList list = tile_.rows.part(rows);
+    const bool listed = list.order != nullptr;
+    kernels_.dropout(
+        setup_.dropout, ops::dropout_key(dropout_seed_ + layer) + (listed ? 0 : list.range.first),
+        listed ? list.order + list.range.first : nullptr, to.rows, to.cols, in(from), out(to));
   }
 }
 

@@ -43,7 +43,7 @@ class TilePass {
 public:
   TilePass(const PassSetup<T>& setup, int slot);
 
-  /// A dropout mask depends on `dropout_seed` and on a row's place in the epoch.
+  /// A dropout mask depends on `dropout_seed` and on its row's number in the set.
   void begin(RowList rows, std::uint64_t dropout_seed);
   Index rows() const { return tile_.rows.size(); }
 
