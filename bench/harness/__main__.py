@@ -60,6 +60,8 @@ def choose(options: argparse.Namespace) -> list[tuple[str, Suite]]:
     def settle(case: Case, threads: str) -> Case:
         peers = [peer for peer in case.peers if re.search(options.peers, peer)]
         isa = case.isa or options.isa
+        if isa == "avx2":  # XLA's limit does not reach the libraries that do its products.
+            peers = [peer for peer in peers if not peer.startswith("jax")]
         return replace(case, peers=peers, threads=case.threads or threads, isa=isa)
 
     def wanted(case: Case) -> bool:

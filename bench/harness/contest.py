@@ -11,7 +11,7 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -51,9 +51,21 @@ class Worker:
         self.process.send_signal(signal.SIGSTOP)
         return json.loads(reply)
 
+    def ticks(self) -> int:
+        """The CPU time of the process and its children."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15]))
+
     def close(self) -> None:
         self.process.kill()
         self.process.communicate()
+
+
+def foreign_seconds(workers: Iterable[Worker]) -> float:
+    """A clock of the CPU time that all but these workers take, the hypervisor included."""
+    user, nice, system, _, _, _, _, stolen = map(int, Path("/proc/stat").read_text().split()[1:9])
+    ticks = user + nice + system + stolen - sum(worker.ticks() for worker in workers)
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager
@@ -91,7 +103,11 @@ class Arena:
                 with busy_core():
                     self.take_turns(running, result, 4 * TURN_SECONDS)
             else:
+                start, foreign = time.monotonic(), foreign_seconds(running.values())
                 self.take_turns(running, result, TURN_SECONDS)
+                foreign = foreign_seconds(running.values()) - foreign
+                # The constant allows for the coarseness of the kernel's clock.
+                result.disturbed = foreign > 0.05 + 0.2 * (time.monotonic() - start)
         # These are slow to start. Ours start afresh, so that their peak memory is one case's.
         self.close(keep=("jax", "torch", "numpy"))
         return result

@@ -51,7 +51,7 @@ HELD_TO_AVX2 = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
 }
 
-XLA_FLAGS = {"native": "--xla_cpu_prefer_vector_width=512", "avx2": "--xla_cpu_max_isa=AVX2"}
+XLA_FLAGS = "--xla_cpu_prefer_vector_width=512"
 # Compiles a whole `lax.scan` into one function, which is several times faster for tiny networks.
 XLA_ONE_KERNEL = " --xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000"
 # Freed temporaries stay in the process, on huge pages, so that no step pays for page faults.
@@ -95,7 +95,7 @@ def environment(entry: Contestant, threads: int, isa: str, build: Path) -> dict[
     variables |= {
         "SIMDNN_THREADS": str(threads),
         "OMP_NUM_THREADS": str(threads),
-        "XLA_FLAGS": XLA_FLAGS[isa] + XLA_ONE_KERNEL * (entry.variant == "one-kernel"),
+        "XLA_FLAGS": XLA_FLAGS + XLA_ONE_KERNEL * (entry.variant == "one-kernel"),
         "PATH": f"{build / 'tools/cli'}:{os.environ['PATH']}",
     }
     if entry in PEERS.values():

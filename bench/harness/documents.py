@@ -12,7 +12,9 @@ def markdown_table(header: list[str], rows: list[list[str]]) -> str:
     """Leaves out the columns that are empty in every row."""
     used = [i for i in range(len(header)) if any(row[i] for row in rows)]
     lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(line[i] for i in used) + " |" for line in lines)
+    return "\n".join(
+        "| " + " | ".join(line[i].replace("|", r"\|") for i in used) + " |" for line in lines
+    )
 
 
 def cells(result: Result) -> dict[str, str]:

@@ -31,6 +31,7 @@ class Result:
     samples: int = 0  # Rows that one call trains on.
     peak_gflops: float = 0  # Of one core.
     entries: dict[str, Entry] = field(default_factory=dict)
+    disturbed: bool = False  # Other programs took over a fifth of a core during the turns.
     target: float = 0
     misses: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # Crashes, and outputs that disagree.

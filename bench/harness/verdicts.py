@@ -40,6 +40,8 @@ def notes(suite: Suite, results: list[Result]) -> list[str]:
             f"Geometric mean: {geometric_mean(ratios):.2f}× the faster of"
             f" {' and '.join(suite.mean_peers)} (target {suite.mean_ratio}×)."
         )
+    if disturbed := [each.name for each in results if each.disturbed]:
+        lines.append(f"Other programs ran during: {'; '.join(disturbed)}.")
     ours = [each.entries[OURS] for each in results if OURS in each.entries]
     if suite.growth and len(ours) > 1:
         first, last = ours[0], ours[-1]
@@ -64,6 +66,7 @@ def describe(result: Result, name_width: int) -> str:
     peers = sorted((entry.median, name) for name, entry in result.entries.items() if name != OURS)
     parts.append(", ".join(f"{name} {duration(seconds)}" for seconds, name in peers))
     parts.append(f"[{details}]" if (details := result.details()) else "")
+    parts.append("DISTURBED" * result.disturbed)
     parts += [f"MISSES {miss}" for miss in result.misses]
     parts += [f"FAULT: {fault}" for fault in result.faults]
     return "  ".join(filter(None, parts))
