@@ -9,3 +9,6 @@ subdir('structure')
 if is_variable('simdnn_exe')
   subdir('cli')
 endif
+if is_variable('simdnn_mpi_exe')
+  subdir('mpi')
+endif
