@@ -34,7 +34,7 @@ struct GradientCheck {
   double relative_error = 0;
   Index worst_parameter = 0;
   Index checked = 0;
-  /// Parameters on a kink, such as ReLU's, where differences say nothing about the gradient.
+  /// Parameters whose differences say nothing: on a kink, such as ReLU's, or lost in rounding.
   Index skipped = 0;
 };
 

@@ -115,7 +115,7 @@ Check describe(const GradientCheck& result, double tolerance) {
   std::string detail = message("relative error ", std::setprecision(2), result.relative_error,
                                " over ", result.checked, " parameters");
   if (result.skipped > 0) {
-    detail += message("; ", result.skipped, " more lie on a kink");
+    detail += message("; ", result.skipped, " more lie on a kink or are lost in rounding");
   }
   return {"gradient", result.passed, result.relative_error, tolerance, detail};
 }

@@ -99,6 +99,18 @@ std::vector<Index> sample_parameters(std::span<const Index> tensor_sizes, Index 
   return chosen;
 }
 
+/// Rows that weigh nothing have no gradient, so a check on them alone could not fail.
+Dataset rows_with_weight(const Dataset& data) {
+  std::vector<Index> rows;
+  for (Index row = 0; row < data.rows(); ++row) {
+    if (data.weights.empty() || data.weights[data.source_row(row)] > 0) {
+      rows.push_back(row);
+    }
+  }
+  require(!rows.empty(), "there are no rows with any weight to check");
+  return data.subset(rows);
+}
+
 GradientCheck check_tensors(const LossFunction& function, std::span<const double> parameters,
                             std::span<const Index> tensor_sizes,
                             const GradientCheckOptions& options, Random& random) {
@@ -134,7 +146,8 @@ GradientCheck check_gradient(const Network& network, const Dataset& data,
   constexpr Index rows = 16;
   require_compatible(network, data);
   Random random(options.seed, Random::Stream::checks);
-  const Dataset few = data.subset(draw_across_classes(data, rows, random));
+  const Dataset weighty = rows_with_weight(data);
+  const Dataset few = weighty.subset(draw_across_classes(weighty, rows, random));
 
   Network moved = network;
   moved.precision = Precision::f64;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "nn/strata.hpp"
 #include "runtime/require.hpp"
@@ -28,10 +29,11 @@ std::vector<Index> apportion(const Strata& strata, double fraction, Random& rand
     remainders[group] = wanted * std::ssize(strata[group]) % total;
     missing -= shares[group];
   }
-  std::vector<Index> order = permutation(std::ssize(strata), random);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return remainders[a] > remainders[b]; });
-  for (const Index group : order) {
+  std::multimap<Index, Index, std::greater<>> by_remainder;
+  for (const Index group : permutation(std::ssize(strata), random)) {
+    by_remainder.emplace(remainders[group], group);
+  }
+  for (const auto& [remainder, group] : by_remainder) {
     if (missing > 0 && shares[group] + 1 < std::ssize(strata[group])) {
       ++shares[group];
       --missing;

@@ -68,6 +68,13 @@ TEST_CASE("two trainers with unequal shares match one that has all the rows") {
   }
 }
 
+TEST_CASE("all_reduce refuses row weights too small for float") {
+  Samples samples;
+  samples.weights.assign(40, 1e-60);
+  CHECK_THROWS_AS(Trainer(samples.data(), {}, {.all_reduce = [](auto /*values*/) {}}),
+                  std::invalid_argument);
+}
+
 TEST_CASE("all_reduce is called once for each batch, and its errors reach the caller") {
   const Samples samples;
   int calls = 0;

@@ -70,6 +70,13 @@ TEST_CASE("the gradient check samples a large network") {
   CHECK(result.checked == 12);
 }
 
+TEST_CASE("the gradient check refuses rows that cannot show a fault") {
+  Samples samples;
+  const Network network = starting_network({}, samples.data());
+  samples.weights.assign(40, 0);
+  CHECK_THROWS_AS(check_gradient(network, samples.data(), {}), std::invalid_argument);
+}
+
 TEST_CASE("the sanity checks pass") {
   check_all_pass(Samples().data(), {.hidden = {{8}}});
 }

@@ -89,6 +89,15 @@ TEST_CASE("Objective: bytes, floats and strided features give the loss of their 
   }
 }
 
+TEST_CASE("Objective: floats that need no scaling may have gaps between their rows") {
+  const Samples samples({.rows = 300, .cols = 41});
+  const Matrix<float> floats = converted<float>(samples.features);
+  Dataset data = samples.data();
+  data.features = floats.view().col_range(1, 37);
+  check_against_reference(
+      data, {.hidden = {{9}}, .activation = Activation::tanh, .scale = ScaleMode::none});
+}
+
 TEST_CASE("Objective: values near 1.7e9 that differ by 1 stay apart in float") {
   Samples samples({.cols = 2});
   for (double& value : samples.features.values()) {

@@ -31,7 +31,7 @@ Engine<T>::Engine(runtime::Machine& machine, const Parameters<T>& parameters,
                                density, shuffled_, bf16, options.zero_skipping},
                               machine.pool);
   if (trains) {
-    samples_.weigh(options.balance_classes);
+    samples_.weigh(options);
     gradients_.resize(strategy_.streams * parameters.size());
     piece_gradients_ = Matrix<T>(strategy_.threads,
                                  std::ranges::max(parameters.pieces(), {}, &Piece::size).size());

@@ -2,12 +2,29 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "ops/sparse_index.hpp"
 #include "runtime/require.hpp"
 
 namespace simdnn::engine {
+namespace {
+
+/// Only the ratios of weights matter, so they are divided by a power of two that keeps their sums
+/// within float's range. Processes that add their sums together must keep a common unit.
+int weight_exponent(const Dataset& data, const TrainOptions& options) {
+  double largest = 0;
+  for (Index row = 0; !data.weights.empty() && row < data.rows(); ++row) {
+    largest = std::max(largest, data.weights[data.source_row(row)]);
+  }
+  const int exponent = largest > 0 ? std::ilogb(largest) : 0;
+  require(!options.all_reduce || std::abs(exponent) < 50, "the largest row weight is ", largest,
+          "; with all_reduce, scale the weights to be nearer 1");
+  return options.all_reduce ? 0 : exponent;
+}
+
+} // namespace
 
 template <class T>
 Samples<T>::Samples(runtime::Machine& machine, const Dataset& data, const Network& network)
@@ -45,7 +62,8 @@ void Samples<T>::survey() {
 }
 
 template <class T>
-void Samples<T>::weigh(bool balance_classes) {
+void Samples<T>::weigh(const TrainOptions& options) {
+  const bool balance_classes = options.balance_classes;
   if (data_.weights.empty() && !balance_classes) {
     return;
   }
@@ -55,9 +73,11 @@ void Samples<T>::weigh(bool balance_classes) {
   }
   const auto present =
       static_cast<double>(std::ranges::count_if(class_rows, [](double n) { return n > 0; }));
+  const int exponent = weight_exponent(data_, options);
   weights_.resize(rows());
   for (Index row = 0; row < rows(); ++row) {
-    const double own = data_.weights.empty() ? 1 : data_.weights[data_.source_row(row)];
+    const double own =
+        data_.weights.empty() ? 1 : std::ldexp(data_.weights[data_.source_row(row)], -exponent);
     const double of_class =
         balance_classes ? static_cast<double>(rows()) / (present * class_rows[labels_[row]]) : 1;
     weights_[row] = static_cast<T>(own * of_class);

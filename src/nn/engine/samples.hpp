@@ -4,7 +4,7 @@
 
 #include "nn/scaled_rows.hpp"
 #include "runtime/machine.hpp"
-#include "simdnn/network.hpp"
+#include "simdnn/train_options.hpp"
 
 namespace simdnn::engine {
 
@@ -17,7 +17,7 @@ public:
   Samples(runtime::Machine& machine, const Dataset& data, const Network& network);
 
   /// Gives the rows the set's weights, and with `balance_classes` their classes' too.
-  void weigh(bool balance_classes);
+  void weigh(const TrainOptions& options);
 
   Index rows() const { return std::ssize(nonzeros_); }
   Index cols() const { return data_.cols(); }
