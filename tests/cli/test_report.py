@@ -70,7 +70,7 @@ class Report(CliTest):
     def test_many_classes_and_epochs_keep_the_page_small(self):
         self.write_table("many.csv", blobs([f"c{i}" for i in range(100)], rows_each=5))
         self.train("many.csv --epochs 1")
-        self.assertIn("32 of 100 classes", self.read("loss accuracy confusion weights")[0])
+        self.assertIn("Shown: 32 of 100 classes", self.read("loss accuracy confusion weights")[0])
         self.train("blobs.csv --hidden 2 --batch full --epochs 20000 --validation 0 --force")
         self.assertLess((self.root / "run/report.html").stat().st_size, 100_000)
 

@@ -9,7 +9,7 @@
 namespace simdnn::cli {
 namespace {
 
-constexpr double most_intervals = 6;
+constexpr double most_intervals = 7;
 
 /// The smallest of 1, 2 and 5 times a power of ten that is at least `size`.
 double round_step(double size) {
@@ -53,7 +53,10 @@ void Axis::place_even_ticks() {
   }
   const double step =
       std::max(round_step((high_ - low_) / most_intervals), kind_ == Kind::whole ? 1.0 : 0.0);
-  if (kind_ != Kind::whole) {
+  if (kind_ == Kind::snug) {
+    low_ -= step / 10;
+    high_ += step / 10;
+  } else if (kind_ != Kind::whole) {
     low_ = std::floor(low_ / step + 1e-9) * step;
     high_ = std::ceil(high_ / step - 1e-9) * step;
   }

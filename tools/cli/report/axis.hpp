@@ -9,7 +9,8 @@ namespace simdnn::cli {
 class Axis {
 public:
   enum class Kind {
-    linear,
+    linear,      ///< Widened to the next ticks.
+    snug,        ///< Barely wider than its values.
     whole,       ///< Ticks at whole numbers only.
     percent,     ///< Shares of 1.
     logarithmic, ///< Values at or below zero are drawn at the low end.

@@ -16,8 +16,6 @@ constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                              "#e69f00", "#56b4e9", "#000000", "#8c959f"};
 static_assert(distinct_curves == 2 * palette.size(), "each colour is drawn solid, then dashed");
 
-constexpr double chart_width = 440;
-
 struct Range {
   double low = std::numeric_limits<double>::infinity();
   double high = -std::numeric_limits<double>::infinity();
@@ -40,25 +38,29 @@ Markup line(Point from, Point to, const char* colour, const char* dashes = "none
 /// Two axes, and the rectangle of the picture that they span.
 class Frame {
 public:
-  Frame(Axis x, Axis y, double height) : x_(std::move(x)), y_(std::move(y)), bottom_(top + height) {
+  Frame(Axis x, Axis y, Width width, double height)
+      : x_(std::move(x)), y_(std::move(y)),
+        width_(width == Width::full ? page_width : page_width / 2), right_(width_ - 24),
+        bottom_(top + height) {
     for (const auto& tick : y_.ticks()) {
       left_ = std::max(left_, 32 + label_width(tick.text));
     }
   }
 
   Point place(Point value) const {
-    return {left_ + x_.position(value.x) * (right - left_),
+    return {left_ + x_.position(value.x) * (right_ - left_),
             bottom_ - y_.position(value.y) * (bottom_ - top)};
   }
+  double width() const { return width_; }
   double left() const { return left_; }
   /// Where the x axis's title ends.
   double end() const { return bottom_ + 44; }
 
-  Markup diagonal() const { return line({left_, bottom_}, {right, top}, "#57606a", "4 3"); }
+  Markup diagonal() const { return line({left_, bottom_}, {right_, top}, "#57606a", "4 3"); }
 
   Markup marker(double x, const std::string& text) const {
     const double at = place({x, 1}).x;
-    const Anchor anchor = at > right - label_width(text) / 2 ? Anchor::end : Anchor::middle;
+    const Anchor anchor = at > right_ - label_width(text) / 2 ? Anchor::end : Anchor::middle;
     return line({at, top}, {at, bottom_}, "#57606a", "4 3") + label(at, top - 9, text, anchor);
   }
 
@@ -71,20 +73,22 @@ public:
     }
     for (const auto& tick : y_.ticks()) {
       const double y = place({1, tick.value}).y;
-      grid += line({left_, y}, {right, y}, "#eaeef2") + label(left_ - 6, y, tick.text, Anchor::end);
+      grid +=
+          line({left_, y}, {right_, y}, "#eaeef2") + label(left_ - 6, y, tick.text, Anchor::end);
     }
     return grid + line({left_, top}, {left_, bottom_}, "#8c959f") +
-           line({left_, bottom_}, {right, bottom_}, "#8c959f") +
-           label((left_ + right) / 2, bottom_ + 32, x_.title(), Anchor::middle) +
+           line({left_, bottom_}, {right_, bottom_}, "#8c959f") +
+           label((left_ + right_) / 2, bottom_ + 32, x_.title(), Anchor::middle) +
            label(10, (top + bottom_) / 2, y_.title(), Anchor::middle, 90);
   }
 
 private:
   static constexpr double top = 20;
-  static constexpr double right = chart_width - 24;
 
   Axis x_;
   Axis y_;
+  double width_;
+  double right_;
   double bottom_;
   double left_ = 56;
 };
@@ -147,7 +151,7 @@ Axis value_axis(const std::vector<Series>& curves, Quantity quantity) {
 
 } // namespace
 
-Markup curve_chart(std::vector<Series> curves, Quantity quantity,
+Markup curve_chart(std::vector<Series> curves, Quantity quantity, Width width,
                    std::optional<double> kept_epoch) {
   std::erase_if(curves, [](const Series& curve) { return curve.points.empty(); });
   double last_epoch = 1;
@@ -156,7 +160,8 @@ Markup curve_chart(std::vector<Series> curves, Quantity quantity,
     last_epoch = std::max(last_epoch, curve.points.back().x);
     entry_width = std::max(entry_width, 36 + label_width(curve.name));
   }
-  const Frame frame({"Epoch", Axis::Kind::whole, 0, last_epoch}, value_axis(curves, quantity), 230);
+  const Frame frame({"Epoch", Axis::Kind::whole, 0, last_epoch}, value_axis(curves, quantity),
+                    width, width == Width::full ? 280 : 230);
   Markup content = frame.draw();
   if (kept_epoch) {
     content += frame.marker(*kept_epoch, "kept");
@@ -168,14 +173,14 @@ Markup curve_chart(std::vector<Series> curves, Quantity quantity,
     for (const Point point : curves[i].points) {
       places.push_back(frame.place(point));
     }
-    if (i > 0 && entry.x + entry_width > chart_width) {
+    if (i > 0 && entry.x + entry_width > frame.width()) {
       entry = {frame.left(), entry.y + 18};
     }
     content += stroke(places, i) + stroke({entry, {entry.x + 20, entry.y}}, i) +
                label(entry.x + 26, entry.y, shortened(curves[i].name, 60), Anchor::start);
     entry.x += entry_width;
   }
-  return svg(chart_width, entry.y + 14,
+  return svg(frame.width(), entry.y + 14,
              quantity == Quantity::loss ? "Loss by epoch" : "Accuracy by epoch", content);
 }
 
@@ -186,16 +191,16 @@ Markup agreement_chart(const std::vector<Point>& points, const std::string& quan
     range.include(point.y);
   }
   const auto axis = [&](const std::string& kind) {
-    return Axis(kind + shortened(quantity, 40), Axis::Kind::linear, range.low, range.high);
+    return Axis(kind + shortened(quantity, 40), Axis::Kind::snug, range.low, range.high);
   };
-  const Frame frame(axis("True "), axis("Predicted "), 350);
+  const Frame frame(axis("True "), axis("Predicted "), Width::half, 350);
   const bool crowded = points.size() > 300;
   Markup dots;
   for (const Point point : points) {
     const Point place = frame.place(point);
     dots += element("circle", {{"cx", place.x}, {"cy", place.y}, {"r", crowded ? 1.8 : 3}});
   }
-  return svg(chart_width, frame.end(), "Predicted against true values",
+  return svg(frame.width(), frame.end(), "Predicted against true values",
              frame.draw() +
                  element("g", {{"fill", palette[0]}, {"fill-opacity", crowded ? 0.3 : 0.6}}, dots) +
                  frame.diagonal());

@@ -20,9 +20,12 @@ struct Series {
 
 enum class Quantity { loss, accuracy };
 
+/// Of the page.
+enum class Width { half, full };
+
 /// Curves over the epochs, with a legend, and a line at the epoch whose weights were kept.
 /// Losses that span orders of magnitude get a logarithmic axis. Empty series are left out.
-Markup curve_chart(std::vector<Series> curves, Quantity quantity,
+Markup curve_chart(std::vector<Series> curves, Quantity quantity, Width width,
                    std::optional<double> kept_epoch = {});
 
 /// The most curves that a chart tells apart.

@@ -13,7 +13,7 @@ namespace {
 // More than this cannot be read on a page.
 constexpr Index most_classes = 32;
 constexpr Index most_features = 40;
-constexpr Index most_units = 32;
+constexpr Index most_units = 24;
 constexpr Index most_pictures = 24;
 constexpr Index most_pixels = 65'536;
 constexpr Index most_points = 2000;
@@ -71,11 +71,11 @@ double to_shades(Matrix<double>& values) {
   return size;
 }
 
-/// " The 32 of 128 units with the largest weights are shown.", or nothing if all are.
+/// " Shown: 24 of 128 units, those with the largest weights.", or nothing if all are.
 std::string describe_selection(std::size_t shown, Index all, const std::string& which) {
   return static_cast<Index>(shown) == all ? ""
-                                          : " The " + std::to_string(shown) + " of " +
-                                                grouped(all) + " " + which + " are shown.";
+                                          : " Shown: " + grouped(static_cast<Index>(shown)) +
+                                                " of " + grouped(all) + " " + which + ".";
 }
 
 std::vector<std::string> unit_names(const Network& network, const io::Encoding& encoding) {
@@ -100,7 +100,7 @@ Markup weight_pictures(Page& page, MatrixView<const double> weights, io::ImageSh
       Figure::weights, picture_grid(pictures, pick(names, units), "First-layer weights"),
       "Each unit's weights as a picture, on a scale of its own: blue pixels excite the unit, red "
       "ones inhibit it." +
-          describe_selection(units.size(), weights.rows, "units with the largest weights"));
+          describe_selection(units.size(), weights.rows, "units, those with the largest weights"));
 }
 
 } // namespace
@@ -136,7 +136,8 @@ Markup confusion_figure(Page& page, const Metrics& metrics,
       Figure::confusion, heat_map(map, "Confusion matrix"),
       "Confusion matrix: right in blue, wrong in red, darker for a larger share of the true "
       "class." +
-          describe_selection(shown.size(), confusion.rows(), "classes with the most errors"));
+          describe_selection(shown.size(), confusion.rows(),
+                             "classes, those with the most errors"));
 }
 
 Markup predictions_figure(Page& page, const Network& network, const Dataset& data, const Job& job) {
@@ -155,7 +156,7 @@ Markup predictions_figure(Page& page, const Network& network, const Dataset& dat
   return page.figure(
       Figure::predictions, agreement_chart(points, job.experiment.encoding.label),
       "Predicted against true values. A perfect prediction lies on the dashed line." +
-          describe_selection(rows.size(), data.rows(), "rows at even intervals"));
+          describe_selection(rows.size(), data.rows(), "rows, at even intervals"));
 }
 
 Markup weights_figure(Page& page, const Network& network, const Experiment& experiment) {
@@ -179,8 +180,9 @@ Markup weights_figure(Page& page, const Network& network, const Experiment& expe
   return page.figure(
       Figure::weights, heat_map(map, "First-layer weights"),
       "The weight from each scaled feature to each unit: blue excites the unit, red inhibits it." +
-          describe_selection(units.size(), weights.rows, "units with the largest weights") +
-          describe_selection(features.size(), weights.cols, "features with the largest weights"));
+          describe_selection(units.size(), weights.rows, "units, those with the largest weights") +
+          describe_selection(features.size(), weights.cols,
+                             "features, those with the largest weights"));
 }
 
 } // namespace simdnn::cli

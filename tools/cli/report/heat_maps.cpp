@@ -11,8 +11,7 @@ namespace simdnn::cli {
 namespace {
 
 constexpr int levels = 16; // On each side of white.
-constexpr double page_width = 880;
-constexpr std::size_t longest_name = 24;
+constexpr std::size_t longest_name = 30;
 
 std::string colour(long level) {
   constexpr std::array blue{8, 81, 156};
@@ -114,7 +113,7 @@ Markup heat_map(const HeatMap& map, const std::string& description) {
   const auto rows = static_cast<double>(map.shades.rows());
   const auto cols = static_cast<double>(map.shades.cols());
   const double left = std::ceil(34 + widest(map.row_names));
-  const double narrowest = std::max(22.0, largest_count_width(map.counts) + 6);
+  const double narrowest = std::max(26.0, largest_count_width(map.counts) + 6);
   const Box cell{left, 4, std::floor(std::max(narrowest, std::min(72.0, 340 / cols))),
                  std::floor(std::clamp(320 / rows, 18.0, map.full_shade > 0 ? 32.0 : 72.0))};
   const Box area{cell.x, cell.y, cols * cell.width, rows * cell.height};

@@ -36,6 +36,9 @@ Markup element(std::string_view tag, std::initializer_list<Attribute> attributes
                const Markup& content = {});
 Markup element(std::string_view tag, const Markup& content);
 
+/// In pixels, as all sizes here.
+inline constexpr double page_width = 880;
+
 /// A position in a picture, to a tenth of a pixel.
 std::string coordinate(double value);
 

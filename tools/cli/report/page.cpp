@@ -27,6 +27,7 @@ dl, dd { margin: 0; }
 .definitions div { display: flex; justify-content: space-between; gap: 12px; padding: 3px 0;
   border-bottom: 1px solid #eaeef2; break-inside: avoid; }
 .side-by-side { display: flex; flex-wrap: wrap; gap: 24px 36px; align-items: flex-start; }
+.side-by-side .side-by-side { width: 100%; }
 figure { margin: 0; max-width: 100%; break-inside: avoid; }
 svg { display: block; max-width: 100%; height: auto; min-width: 0; }
 figcaption { font-size: 13px; margin-top: 6px; width: 280px; min-width: 100%; }

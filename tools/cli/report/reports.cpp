@@ -43,7 +43,8 @@ void add_curves(Page& page, const Run& run) {
   const auto chart = [&](Quantity quantity, auto training, auto validation) {
     return curve_chart(
         {curve("Training", run.history, training), curve("Validation", run.history, validation)},
-        quantity, run.validation ? std::optional<double>(run.kept_epoch) : std::nullopt);
+        quantity, run.network.task == Task::classify ? Width::half : Width::full,
+        run.validation ? std::optional<double>(run.kept_epoch) : std::nullopt);
   };
   Markup figures = page.figure(
       Figure::loss, chart(Quantity::loss, &Epoch::loss, &Epoch::validation_loss),
@@ -57,13 +58,27 @@ void add_curves(Page& page, const Run& run) {
   page.add_section("Training", paragraph(describe_ending(run)) + side_by_side(figures));
 }
 
+/// A long table comes in two halves, side by side.
+Markup per_class_tables(const Metrics& metrics, const std::vector<std::string>& classes) {
+  constexpr std::size_t most_rows_in_one = 14;
+  TextTable first = per_class_table(metrics, classes);
+  if (classes.size() <= most_rows_in_one) {
+    return table(first);
+  }
+  const auto middle = first.begin() + 1 + std::ssize(first) / 2;
+  TextTable second{first.front()};
+  second.insert(second.end(), middle, first.end());
+  first.erase(middle, first.end());
+  return side_by_side(table(first) + table(second));
+}
+
 Markup describe_scores(Page& page, const Run& run, const Metrics& metrics, const Dataset& rows,
                        const Job& job) {
   const std::vector<std::string>& classes = job.experiment.encoding.classes;
   if (run.network.task == Task::classify) {
     return paragraph(worst_confusion(metrics, classes)) +
            side_by_side(confusion_figure(page, metrics, classes) +
-                        table(per_class_table(metrics, classes)));
+                        per_class_tables(metrics, classes));
   }
   const TextTable scores{{"Score", "Value"},
                          {"R², the share of the variance explained", fixed(metrics.r2, 4)},
@@ -102,11 +117,12 @@ void add_sweep_curves(Page& page, const Sweep& sweep, Task task) {
       validation.push_back(curve(combination.name, first->history, &Epoch::validation_loss));
     }
   }
-  Markup figures = page.figure(Figure::loss, curve_chart(training, Quantity::loss),
+  Markup figures = page.figure(Figure::loss, curve_chart(training, Quantity::loss, Width::full),
                                "Training loss by epoch (" + loss_name(task) + ").");
   if (sweep.ranked) {
-    figures += page.figure(Figure::validation_loss, curve_chart(validation, Quantity::loss),
-                           "Validation loss by epoch. Each run keeps its lowest point.");
+    figures +=
+        page.figure(Figure::validation_loss, curve_chart(validation, Quantity::loss, Width::full),
+                    "Validation loss by epoch. Each run keeps its lowest point.");
   }
   const bool is_cut =
       training.size() == distinct_curves && sweep.combinations.size() > distinct_curves;
