@@ -48,13 +48,15 @@ void fill_lbfgs_defaults(TrainOptions& options, Index rows) {
 }
 
 void fill_stepping_defaults(TrainOptions& options, const Dataset& train) {
-  const Index batch = std::min(options.batch.value_or(default_batch(train.rows())), train.rows());
+  // The rate follows the batch that was asked for, on which processes with unequal shares agree.
+  const Index wanted_batch = options.batch.value_or(default_batch(train.rows()));
+  const Index batch = std::min(wanted_batch, train.rows());
   options.batch = batch;
   options.epochs = options.epochs.value_or(default_epochs(train, batch));
   options.schedule =
       options.schedule.value_or(options.learning_rate ? Schedule::constant : Schedule::cosine);
   options.learning_rate = options.learning_rate.value_or(options.optimizer == Optimizer::adam
-                                                             ? default_adam_rate(batch)
+                                                             ? default_adam_rate(wanted_batch)
                                                              : default_sgd_rate(options.momentum));
 }
 

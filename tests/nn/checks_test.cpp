@@ -37,7 +37,8 @@ TEST_CASE("the gradient check passes beside a kink, and skips a parameter on one
 
 TEST_CASE("the gradient check catches one wrong derivative of a network") {
   const Samples samples;
-  const TrainOptions options{.hidden = {{6}}, .precision = Precision::f64};
+  const TrainOptions options{
+      .hidden = {{6}}, .init = Init{Init::Kind::he}, .precision = Precision::f64};
   const Network network = network_with_biases(options, samples.data());
   Objective objective(network, samples.data(), options);
   const auto check_with = [&](Index index, double factor) {
