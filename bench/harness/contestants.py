@@ -44,6 +44,7 @@ PEERS = {
 HELD_TO_AVX2 = {
     "SIMDNN_ISA": "avx2",
     "OPENBLAS_CORETYPE": "Haswell",
+    "OPENBLAS_L2_SIZE": "512",  # These kernels crash when sized for a larger cache.
     "ONEDNN_MAX_CPU_ISA": "AVX2",
     "LIBXSMM_TARGET": "hsw",
     "ATEN_CPU_CAPABILITY": "avx2",

@@ -18,15 +18,16 @@ def markdown_table(header: list[str], rows: list[list[str]]) -> str:
 
 
 def cells(result: Result) -> dict[str, str]:
-    peer, ratio = result.fastest_peer(), result.ratio()
+    peers, ratio = result.peer_times(), result.ratio()
     ours = result.entries.get(OURS)
     share = result.peak_share() if ours else 0
     return {
         "Case": result.name,
         "simdnn": duration(ours.median) if ours else "failed",
         "Of FMA peak": f"{share:.0%}" if share else "",
-        "Fastest peer": f"{duration(result.entries[peer].median)} ({peer})" if peer else "",
+        "Fastest peer": peers[0] if peers else "",
         "Ratio": f"**{ratio:.2f}×**" if ratio else "",
+        "Other peers": ", ".join(peers[1:]),
         "Also": result.details(),
         "Target missed": "; ".join(result.misses),
         "Faults": "; ".join(result.faults),

@@ -52,6 +52,11 @@ class Result:
         ceiling = 1e9 * self.peak_gflops * self.threads
         return self.flops / self.entries[name].median / ceiling if ceiling else 0
 
+    def peer_times(self) -> list[str]:
+        """Fastest first."""
+        peers = sorted((entry.median, name) for name, entry in self.entries.items() if name != OURS)
+        return [f"{name} {duration(seconds)}" for seconds, name in peers]
+
     def details(self) -> str:
         """What matters about training besides its time."""
         ours = self.entries.get(OURS)

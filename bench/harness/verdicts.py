@@ -63,8 +63,7 @@ def describe(result: Result, name_width: int) -> str:
             f"{share:5.0%} of peak" if share else "",
             f"{ratio:5.2f}×" if ratio else "",
         ]
-    peers = sorted((entry.median, name) for name, entry in result.entries.items() if name != OURS)
-    parts.append(", ".join(f"{name} {duration(seconds)}" for seconds, name in peers))
+    parts.append(", ".join(result.peer_times()))
     parts.append(f"[{details}]" if (details := result.details()) else "")
     parts.append("DISTURBED" * result.disturbed)
     parts += [f"MISSES {miss}" for miss in result.misses]
