@@ -150,6 +150,7 @@ def training_suites(precision: str, seed: int, count: int) -> dict[str, Suite]:
                     accuracy=0.978,
                     megabytes=300,
                 ),
+                command("mnist, bf16", "train mnist --precision bf16", accuracy=0.976),
                 command("iris study, 20 seeds", f"train iris {IRIS_STUDY}", ("sklearn",), seeds=20),
                 command(
                     "mnist_784.csv, 3 epochs",

@@ -3,6 +3,5 @@ google_benchmark = dependency('benchmark', required: get_option('benchmarks'), d
 if get_option('io').allowed()
   executable('simdnn-micro', 'kernels.cpp', 'epoch.cpp',
     dependencies: [simdnn_io_dep, google_benchmark],
-    build_by_default: false,
   )
 endif

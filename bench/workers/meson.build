@@ -1,8 +1,6 @@
-# bench/run builds the workers that its cases need.
 worker_lib = static_library('worker', 'worker.cpp',
   include_directories: public_include,
   dependencies: dependency('nlohmann_json', required: get_option('benchmarks'), disabler: true),
-  build_by_default: false,
 )
 workers = {
   'simdnn-kernels': {'source': 'simdnn_kernels.cpp'},
@@ -49,6 +47,5 @@ foreach name, worker : workers
     cpp_args: worker.get('flags', []),
     link_with: worker_lib,
     dependencies: [simdnn_dep, worker.get('dependencies', [])],
-    build_by_default: false,
   )
 endforeach
