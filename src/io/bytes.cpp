@@ -1,16 +1,46 @@
 #include "io/bytes.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
 
 namespace simdnn::io {
 
+void Bytes::Free::operator()(char* memory) const {
+  if (mapped) {
+    munmap(memory, capacity);
+  } else {
+    free_aligned(memory, capacity);
+  }
+}
+
+Bytes Bytes::map(int descriptor, std::size_t size) {
+  const auto map_at = [](void* address, std::size_t length, int flags, int file) {
+    void* const memory =
+        mmap(address, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | flags, file, 0);
+    if (memory == MAP_FAILED) {
+      throw std::bad_alloc();
+    }
+    return static_cast<char*>(memory);
+  };
+  const std::size_t capacity = size + 16;
+  Bytes bytes;
+  bytes.data_ = {map_at(nullptr, capacity, MAP_ANONYMOUS, -1), Free{capacity, true}};
+  map_at(bytes.data_.get(), size, MAP_FIXED, descriptor);
+  bytes.size_ = size;
+  // Writing takes a copy of the last page, so that the end stays as it is if the file grows.
+  bytes.data_.get()[size] = 0;
+  return bytes;
+}
+
 std::span<char> Bytes::spare(std::size_t least) {
   const std::size_t capacity = data_.get_deleter().capacity;
   if (capacity - size_ < least) {
     const std::size_t larger = std::max(size_ + least, 2 * capacity);
-    std::unique_ptr<char, Free> moved(static_cast<char*>(allocate_aligned(larger)), Free{larger});
+    std::unique_ptr<char, Free> moved(static_cast<char*>(allocate_aligned(larger)),
+                                      Free{larger, false});
     std::copy_n(data_.get(), size_, moved.get());
     data_ = std::move(moved);
   }

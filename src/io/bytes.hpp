@@ -18,6 +18,9 @@ public:
   Bytes() = default;
   explicit Bytes(std::string_view text) { append(text); }
 
+  /// A private mapping of a file, with room to add a few bytes.
+  static Bytes map(int descriptor, std::size_t size);
+
   std::string_view view() const { return {data_.get(), size_}; }
   /// At least `least` bytes to write into. `commit` then adds those that were written.
   std::span<char> spare(std::size_t least);
@@ -28,10 +31,11 @@ public:
 private:
   struct Free {
     std::size_t capacity;
-    void operator()(char* memory) const { free_aligned(memory, capacity); }
+    bool mapped;
+    void operator()(char* memory) const;
   };
 
-  std::unique_ptr<char, Free> data_{nullptr, Free{0}};
+  std::unique_ptr<char, Free> data_{nullptr, Free{0, false}};
   std::size_t size_ = 0;
 };
 

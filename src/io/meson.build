@@ -22,9 +22,11 @@ io_sources = files(
   'table/block.cpp',
   'table/cell.cpp',
   'table/dialect.cpp',
+  'table/fold.cpp',
   'table/heading.cpp',
   'table/layout.cpp',
   'table/record.cpp',
+  'table/spellings.cpp',
   'table/table.cpp',
   'table/text.cpp',
 )

@@ -1,5 +1,6 @@
 #include "io/source.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -15,6 +16,7 @@ namespace simdnn::io {
 namespace {
 
 constexpr unsigned chunk = 1U << 16U;
+constexpr std::size_t large_file = std::size_t{16} << 20U;
 
 [[noreturn]] void fail_too_large(const std::string& name) {
   fail(name, "it is larger than the limit of " + size_text(limits::unpacked_bytes));
@@ -27,17 +29,17 @@ std::string name_of(const std::filesystem::path& path) {
 }
 
 Source::Source(const std::filesystem::path& path) : name_(name_of(path)), file_(nullptr, gzclose) {
+  descriptor_ = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  file_.reset(gzdopen(descriptor_, "rb"));
   struct stat status = {};
-  if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0) {
-    file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"));
-  }
-  if (!file_) {
+  if (!file_ || fstat(descriptor_, &status) != 0) {
     fail(name_, std::generic_category().message(errno));
   }
   if (S_ISDIR(status.st_mode)) {
     fail(name_, "it is a folder, not a file");
   }
-  stored_size_ = S_ISREG(status.st_mode) ? status.st_size : 0;
+  stored_size_ =
+      S_ISREG(status.st_mode) && lseek(descriptor_, 0, SEEK_CUR) == 0 ? status.st_size : 0;
   if (stored_size_ > limits::unpacked_bytes) {
     fail_too_large(name_);
   }
@@ -94,11 +96,14 @@ void Source::check_limits() const {
   }
 }
 
-Bytes read_bytes(const std::filesystem::path& path) {
-  Source source(path);
+Bytes Source::read_all() {
+  // For a large file, fresh memory to copy it into costs as much time as parsing it.
+  if (stored_size_ >= large_file && gzdirect(file_.get()) == 1) {
+    return Bytes::map(descriptor_, stored_size_);
+  }
   Bytes bytes;
-  bytes.spare(source.ample_size() + chunk);
-  while (const std::size_t count = source.read(bytes.spare(1))) {
+  bytes.spare(ample_size() + chunk);
+  while (const std::size_t count = read(bytes.spare(1))) {
     bytes.commit(count);
   }
   return bytes;

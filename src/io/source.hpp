@@ -27,17 +27,18 @@ public:
   std::size_t read(std::span<char> buffer);
   /// Reads to the end, and returns how many bytes that took.
   std::size_t skip_rest();
+  /// For a source that has not been read from.
+  Bytes read_all();
 
 private:
   void check_limits() const;
 
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  /// Belongs to `file_`.
+  int descriptor_ = -1;
   std::size_t stored_size_ = 0;
   std::size_t position_ = 0;
 };
-
-/// All of a source.
-Bytes read_bytes(const std::filesystem::path& path);
 
 } // namespace simdnn::io

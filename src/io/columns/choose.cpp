@@ -51,9 +51,7 @@ public:
 
 private:
   void consider_text(Index col) {
-    // Reading well past the limit tells ids, which never repeat, from too many categories.
-    const Levels levels =
-        read_levels(table_, col, choice_.encoding.exact_text, 20 * limits::categories);
+    const Levels levels = read_levels(table_, col, choice_.encoding.exact_text, surveyed_values);
     const std::string& name = table_.names[col];
     if (!categorical_[col]) {
       if (!has_id_name(table_, col)) {

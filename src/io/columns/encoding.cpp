@@ -10,15 +10,18 @@
 namespace simdnn::io {
 namespace {
 
+/// Quicker than `std::vector<bool>`.
+using Flags = std::vector<std::uint8_t>;
+
 /// Whether each of the table's rows is in `train`.
-std::vector<bool> training_rows(const Table::Contents& table, const Dataset& train) {
-  std::vector<bool> chosen(table.rows);
+Flags training_rows(const Table::Contents& table, const Dataset& train) {
+  Flags chosen(table.rows);
   for (Index i = 0; i < train.rows(); ++i) {
     const Index row = train.source_row(i);
     if (row < 0 || row >= table.rows) {
       throw std::invalid_argument("fit: the training rows are not rows of this table");
     }
-    chosen[row] = true;
+    chosen[row] = 1;
   }
   return chosen;
 }
@@ -40,7 +43,7 @@ struct Mean {
 };
 
 /// The means of all columns at once, as bytes lie row by row.
-std::vector<Mean> column_means(const Table::Contents& table, const std::vector<bool>& chosen) {
+std::vector<Mean> column_means(const Table::Contents& table, const Flags& chosen) {
   const Index width = table.layout.width();
   std::vector<Mean> means(width);
   std::vector<std::uint32_t> sums(width);
@@ -54,7 +57,7 @@ std::vector<Mean> column_means(const Table::Contents& table, const std::vector<b
       }
     }
     for (Index col = 0; col < width; ++col) {
-      Mean& mean = means[col];
+      Mean mean = means[col]; // A copy can stay in registers.
       const std::vector<Slot>& slots = block.wide[col];
       if (slots.empty()) {
         mean.sum += sums[col] - static_cast<double>(count) * mean.origin;
@@ -65,18 +68,19 @@ std::vector<Mean> column_means(const Table::Contents& table, const std::vector<b
           mean.add(slots[row].number());
         }
       }
+      means[col] = mean;
     }
   }
   return means;
 }
 
-std::vector<std::string> categories_in(const Levels& levels, const std::vector<bool>& chosen) {
-  std::vector<bool> seen(levels.values.size() + 1);
+std::vector<std::string> categories_in(const Levels& levels, const Flags& chosen) {
+  Flags seen(levels.values.size() + 1);
   std::vector<std::string> names;
   for (std::size_t row = 0; row < chosen.size(); ++row) {
     const std::int32_t code = levels.codes[row];
     if (chosen[row] && !seen[code - Levels::missing]) {
-      seen[code - Levels::missing] = true;
+      seen[code - Levels::missing] = 1;
       names.push_back(code == Levels::missing ? "" : levels.values[code].name);
     }
   }
@@ -114,7 +118,7 @@ void fit(Encoding& encoding, const Table& table, const Dataset& train) {
   if (train.rows() == 0) {
     fail(contents.text.name(), "no rows are left for training");
   }
-  const std::vector<bool> chosen = training_rows(contents, train);
+  const Flags chosen = training_rows(contents, train);
   const std::vector<Mean> means = column_means(contents, chosen);
   const Match match = match_columns(contents, encoding, Labels::ignored);
   for (std::size_t i = 0; i < encoding.inputs.size(); ++i) {

@@ -5,6 +5,7 @@
 
 #include "io/columns/match.hpp"
 #include "io/columns/role.hpp"
+#include "io/table/fold.hpp"
 #include "simdnn/io/limits.hpp"
 
 namespace simdnn::io {
@@ -78,7 +79,7 @@ Index find_label(const Table::Contents& table, const ColumnOptions& options,
     fail(table.text.name(), "no column is left to be the label");
   }
   constexpr std::array label_names = {"label", "class", "target", "y"};
-  const std::string first = lower_case(table.names[candidates.front()]);
+  const std::string first = fold_case(table.names[candidates.front()]);
   const bool named = std::find(label_names.begin(), label_names.end(), first) != label_names.end();
   return named ? candidates.front() : candidates.back();
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/table/fold.hpp"
+
 namespace simdnn::io {
 namespace {
 
@@ -11,59 +13,20 @@ std::string level_key(const std::string& name, bool exact_text) {
   if (const auto number = parse_plain_number(name, '.')) {
     return number_text(*number);
   }
-  std::string word = lower_case(name);
-  if (word.ends_with('.')) {
+  std::string word = fold_case(name);
+  if (word.ends_with('.') && word.size() > 2) {
     word.pop_back();
   }
-  return !exact_text && (word.size() > 2 || word == "no") ? word : name;
-}
-
-/// Codes such as 007 keep their zeros.
-std::string number_name(const Table::Contents& table, Index row, Index col, double number) {
-  const std::string_view text = table.field(row, col).text;
-  const bool padded = text.starts_with('0') && std::all_of(text.begin(), text.end(), is_digit);
-  return padded ? std::string(text) : number_text(number);
-}
-
-Levels read_spellings(const Table::Contents& table, Index col, Index most) {
-  Levels levels;
-  std::unordered_map<double, std::int32_t> numbers;
-  std::unordered_map<std::string_view, std::int32_t> words;
-  const bool placeholders_are_missing =
-      table.summaries[col].words == 0 && table.summaries[col].numbers > 0;
-  table.scan(col, [&](Index row, Slot slot) {
-    const CellKind kind = slot.kind();
-    if (kind == CellKind::missing || (kind == CellKind::placeholder && placeholders_are_missing)) {
-      levels.codes.push_back(Levels::missing);
-      return true;
-    }
-    const auto next = static_cast<std::int32_t>(levels.values.size());
-    std::int32_t code = 0;
-    if (slot.is_number()) {
-      code = numbers.try_emplace(slot.number(), next).first->second;
-      if (code == next) {
-        levels.values.push_back(
-            {number_name(table, row, col, slot.number()), slot.number(), 0, row});
-      }
-    } else {
-      const Field field = table.field(slot);
-      code = words.try_emplace(field.text, next).first->second;
-      if (code == next) {
-        levels.values.push_back({field.value(), std::nullopt, 0, row});
-      }
-    }
-    ++levels.values[code].count;
-    levels.codes.push_back(code);
-    return std::ssize(levels.values) <= most;
-  });
-  return levels;
+  return !exact_text && (name.size() > 2 || word == "no") ? word : name;
 }
 
 } // namespace
 
 Levels read_levels(const Table::Contents& table, Index col, bool exact_text, Index most) {
-  Levels levels = read_spellings(table, col, most);
-  if (std::ssize(levels.values) > most) {
+  const Levels& survey = table.surveys[col];
+  const bool suffices = std::ssize(survey.codes) == table.rows || std::ssize(survey.values) > most;
+  Levels levels = suffices ? survey : read_spellings(table, col, most);
+  if (std::ssize(levels.codes) < table.rows) {
     return levels;
   }
   const std::vector<Level> spellings = std::exchange(levels.values, {});

@@ -12,28 +12,8 @@
 
 namespace simdnn::io {
 
-/// One of a column's distinct values.
-struct Level {
-  /// Its commonest spelling.
-  std::string name;
-  std::optional<double> number;
-  Index count = 0;
-  Index first_row = 0;
-};
-
-/// A column as categories. 2 and 2.0 are one, and so, unless text is exact, are "yes" and "Yes".
-struct Levels {
-  static constexpr std::int32_t missing = -1;
-
-  /// In order of appearance.
-  std::vector<Level> values;
-  /// For each row that was read: a position in `values`, or `missing`.
-  std::vector<std::int32_t> codes;
-  /// A spelling that was taken for another, and that other.
-  std::optional<std::pair<std::string, std::string>> merged;
-};
-
-/// Stops early once there are more than `most` values.
+/// A column as categories, of which 2 and 2.0 are one and so, unless text is exact, are "yes" and
+/// "Yes". May stop early once there are more than `most`.
 Levels read_levels(const Table::Contents& table, Index col, bool exact_text,
                    Index most = std::numeric_limits<Index>::max());
 

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "io/columns/levels.hpp"
+#include "io/table/fold.hpp"
 
 namespace simdnn::io {
 namespace {

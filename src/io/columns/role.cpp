@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "io/table/fold.hpp"
+
 namespace simdnn::io {
 namespace {
 
@@ -61,7 +63,7 @@ bool has_words(const ColumnSummary& summary) {
 
 std::string handle_of(const Table::Contents& table, Index col) {
   const std::string& name = table.names[col];
-  const std::string lower = lower_case(name);
+  const std::string lower = fold_case(name);
   const bool plain =
       name.size() <= 40 && !is_digit(name[0]) &&
       lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") == std::string::npos;
@@ -116,7 +118,7 @@ void refuse_typos(const Table::Contents& table, Index col, const Levels& levels)
 
 bool has_id_name(const Table::Contents& table, Index col) {
   const std::string& name = table.layout.names[col];
-  const std::string lower = lower_case(name);
+  const std::string lower = fold_case(name);
   constexpr std::array names = {"id", "index", "idx",  "row",    "rownames", "rownumber",
                                 "no", "sno",   "slno", "nr",     "serialno", "serial",
                                 "#",  "obs",   "key",  "number", "rowid"};

@@ -121,7 +121,8 @@ void save_model(const std::filesystem::path& path, const SavedModel& model) {
 
 SavedModel load_model(const std::filesystem::path& path, const ImportOptions& options) {
   const std::string name = name_of(path);
-  return within_memory(name, [&] { return parse_model(read_bytes(path).view(), name, options); });
+  return within_memory(name,
+                       [&] { return parse_model(Source(path).read_all().view(), name, options); });
 }
 
 } // namespace simdnn::io

@@ -154,16 +154,16 @@ private:
 
   void store_wide(Index col, Slot slot) {
     std::vector<Slot>& column = block_.wide[col];
-    if (column.empty()) {
-      column.reserve(expected_rows_);
+    if (column.empty() || std::ssize(column) < block_.rows()) {
+      catch_up(col);
     }
-    catch_up(col);
     column.push_back(slot);
   }
 
   /// Adds to a wide column the earlier rows that were stored as bytes.
   void catch_up(Index col) {
     std::vector<Slot>& column = block_.wide[col];
+    column.reserve(expected_rows_);
     while (std::ssize(column) < block_.rows()) {
       column.emplace_back(block_.byte_row(std::ssize(column))[col]);
     }

@@ -76,10 +76,4 @@ Cell read_cell(std::string_view text, char decimal, std::span<const std::string>
 /// Without the blanks at its ends, no-break and zero-width ones too.
 std::string_view trim(std::string_view text);
 
-/// With ASCII letters in lower case, in any locale.
-std::string lower_case(std::string_view text);
-
-/// What two spellings of one column's name share: "Sepal Length" and "sepal_length".
-std::string name_key(std::string_view name);
-
 } // namespace simdnn::io

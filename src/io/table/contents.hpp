@@ -5,6 +5,7 @@
 
 #include "io/table/block.hpp"
 #include "io/table/record.hpp"
+#include "io/table/spellings.hpp"
 #include "simdnn/io/table.hpp"
 
 namespace simdnn::io {
@@ -32,6 +33,8 @@ struct Table::Contents {
   Index rows = 0;
   /// One for each field of a row.
   std::vector<ColumnSummary> summaries;
+  /// Likewise. The spellings in columns with words, up to `surveyed_values`.
+  std::vector<Levels> surveys;
   /// Leaves out the columns at the end that have neither name nor value.
   std::vector<std::string> names;
   std::string fingerprint;

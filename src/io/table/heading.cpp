@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "io/table/cell.hpp"
+#include "io/table/fold.hpp"
 
 namespace simdnn::io {
 namespace {
@@ -89,6 +90,15 @@ public:
     }
     const Evidence found = evidence(i);
     return found.numbers.empty() && found.words_over_numbers > found.typos && found.categories == 0;
+  }
+
+  /// Units, or a line of dashes.
+  bool annotates_header(std::size_t i) const {
+    const Record& record = records_[i];
+    const bool dashes = std::all_of(record.cells.begin(), record.cells.end(), [](auto cell) {
+      return cell.find_first_not_of("-=:") == std::string_view::npos;
+    });
+    return dashes || labels_numbers(i);
   }
 
   bool is_title(std::size_t i) const {
@@ -271,7 +281,7 @@ Heading guess_heading(const Sample& sample, char decimal, const TableOptions& op
   if (header && (!pinned || header == 0U)) {
     // One row of units may follow. With --header yes, all that follows is data.
     const std::size_t next = *header + 1;
-    const bool has_units = !options.header && next + 1 < count && judge.labels_numbers(next);
+    const bool has_units = !options.header && next + 1 < count && judge.annotates_header(next);
     return {header, next + (has_units ? 1 : 0)};
   }
   std::size_t top = 0;

@@ -44,17 +44,6 @@ Index Record::filled() const {
   return size() - std::count(cells.begin(), cells.end(), std::string_view());
 }
 
-const char* Scanner::skip_padding(const char* at) const {
-  while (*at == ' ' || (*at == '\t' && delimiter != '\t')) {
-    ++at;
-  }
-  return at;
-}
-
-bool Scanner::ends_field(char c) const {
-  return c == delimiter || is_line_end(c) || (delimiter == aligned && c == '\t');
-}
-
 Field Scanner::field(const char* at) const {
   at = skip_padding(at);
   Field field;

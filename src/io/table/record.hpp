@@ -56,8 +56,15 @@ struct Scanner {
   const char* skip_blank(const char* at) const;
 
 private:
-  const char* skip_padding(const char* at) const;
-  bool ends_field(char c) const;
+  const char* skip_padding(const char* at) const {
+    while (*at == ' ' || (*at == '\t' && delimiter != '\t')) {
+      ++at;
+    }
+    return at;
+  }
+  bool ends_field(char c) const {
+    return c == delimiter || is_line_end(c) || (delimiter == aligned && c == '\t');
+  }
 };
 
 /// Where the line after the one that holds `at` starts.

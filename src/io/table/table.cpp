@@ -9,6 +9,7 @@
 #include "io/parallel.hpp"
 #include "io/source.hpp"
 #include "io/table/contents.hpp"
+#include "io/table/fold.hpp"
 
 namespace simdnn::io {
 namespace {
@@ -81,7 +82,7 @@ void refuse_totals(const Table::Contents& table) {
 Table::Contents::Contents(Bytes bytes, const std::string& name, const TableOptions& options,
                           const Context& context)
     : text(std::move(bytes), name, options.encoding), layout(find_layout(text, options)),
-      summaries(layout.width()) {
+      summaries(layout.width()), surveys(layout.width()) {
   const std::vector<std::string_view> pieces = split_rows(text, layout);
   blocks.resize(pieces.size());
   run_all(context, std::ssize(pieces) + 1, [&](Index task) {
@@ -98,7 +99,12 @@ Table::Contents::Contents(Bytes bytes, const std::string& name, const TableOptio
   if (rows == 0) {
     fail(name, "it has a header but no rows");
   }
-  context.parallel_for(layout.width(), [&](Index col) { summaries[col] = summarise(blocks, col); });
+  run_all(context, layout.width(), [&](Index col) {
+    summaries[col] = summarise(blocks, col);
+    if (summaries[col].words > 0) {
+      surveys[col] = read_spellings(*this, col, surveyed_values);
+    }
+  });
 
   Index used = layout.width();
   while (used > 1 && layout.names[used - 1].empty() && summaries[used - 1].empty()) {
@@ -154,7 +160,8 @@ Table read_table(const std::filesystem::path& path, const TableOptions& options,
                  const Context& context) {
   const std::string name = name_of(path);
   return within_memory(name, [&] {
-    return Table(std::make_shared<Table::Contents>(read_bytes(path), name, options, context));
+    return Table(
+        std::make_shared<Table::Contents>(Source(path).read_all(), name, options, context));
   });
 }
 

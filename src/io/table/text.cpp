@@ -108,6 +108,11 @@ void Text::check_utf8() const {
     }
     while (at < stop) {
       const int length = character_length(at);
+      if (*at == '\0') {
+        fail(where(at),
+             "it holds a NUL byte, as binary files and padded exports do. If the file is "
+             "Excel's Unicode text, give --encoding UTF-16");
+      }
       if (length == 0) {
         fail(where(at), "this is not UTF-8 text. Name its encoding: Excel's CSV is often "
                         "--encoding windows-1252, and its Unicode text --encoding UTF-16");
