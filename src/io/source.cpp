@@ -102,7 +102,7 @@ Bytes Source::read_all() {
     return Bytes::map(descriptor_, stored_size_);
   }
   Bytes bytes;
-  bytes.spare(ample_size() + chunk);
+  bytes.spare(std::min<std::size_t>(ample_size(), limits::unchecked_bytes) + chunk);
   while (const std::size_t count = read(bytes.spare(1))) {
     bytes.commit(count);
   }

@@ -16,16 +16,17 @@ std::vector<Index> read_classes(Samples& samples, const Table::Contents& table, 
   std::vector<std::int32_t> positions;
   for (const Level& level : levels.values) {
     const auto position = classes.find(level.name);
-    if (!position) {
+    if (!position && !level.placeholder) {
       fail(table.where(level.first_row, col),
            quote(level.name) + " is none of the training classes: " + list_of(encoding.classes));
     }
-    positions.push_back(*position);
+    positions.push_back(position.value_or(Levels::missing));
   }
   std::vector<Index> labelled;
   samples.labels.resize(table.rows);
   for (Index row = 0; row < table.rows; ++row) {
-    if (const std::int32_t code = levels.codes[row]; code != Levels::missing) {
+    if (const std::int32_t code = levels.codes[row];
+        code != Levels::missing && positions[code] != Levels::missing) {
       samples.labels[row] = positions[code];
       labelled.push_back(row);
     }
@@ -64,10 +65,10 @@ std::vector<double> read_weights(const Table::Contents& table, Index col,
 Samples read_labels(const Table::Contents& table, const Encoding& encoding, const Match& match) {
   Samples samples;
   samples.features = Matrix<std::uint8_t>(table.rows, 0);
-  samples.classes = std::ssize(encoding.classes);
   if (!match.label) {
     return samples;
   }
+  samples.classes = std::ssize(encoding.classes);
   std::vector<Index> labelled = encoding.task == Task::classify
                                     ? read_classes(samples, table, *match.label, encoding)
                                     : read_targets(samples, table, *match.label);

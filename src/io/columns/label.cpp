@@ -15,11 +15,22 @@ namespace {
 constexpr Index surely_classes = 20;
 constexpr Index surely_amounts = 100;
 
+/// Among numbers, a placeholder is no class. The codes are not kept.
+Levels read_classes(const Table::Contents& table, Index col, bool exact_text, Index most) {
+  constexpr Index placeholders = 16; // More than there are spellings of them.
+  Levels levels = read_levels(table, col, exact_text, most + placeholders);
+  levels.codes.clear();
+  if (!has_words(table.summaries[col])) {
+    std::erase_if(levels.values, [](const Level& level) { return level.placeholder; });
+  }
+  return levels;
+}
+
 Task guess_task(const Table::Contents& table, Index label) {
   if (!table.summaries[label].whole) {
     return Task::regress;
   }
-  const Index distinct = std::ssize(read_levels(table, label, true, surely_amounts).values);
+  const Index distinct = std::ssize(read_classes(table, label, true, surely_amounts).values);
   if (distinct > surely_classes && distinct <= surely_amounts) {
     fail(table.where(label), "the label has " + std::to_string(distinct) +
                                  " different whole numbers, which could be classes or amounts; "
@@ -86,7 +97,7 @@ Index find_label(const Table::Contents& table, const ColumnOptions& options,
 
 std::vector<std::string> class_names(const Table::Contents& table, Index col, bool exact_text,
                                      Index most) {
-  return sorted_names(read_levels(table, col, exact_text, most));
+  return sorted_names(read_classes(table, col, exact_text, most));
 }
 
 void choose_task(ColumnChoice& choice, const Table::Contents& table, Index label,
@@ -111,7 +122,7 @@ void choose_task(ColumnChoice& choice, const Table::Contents& table, Index label
     return;
   }
 
-  const Levels levels = read_levels(table, label, options.exact_text, limits::classes);
+  const Levels levels = read_classes(table, label, options.exact_text, limits::classes);
   if (!declared) {
     refuse_typos(table, label, levels);
   }

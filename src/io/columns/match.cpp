@@ -142,8 +142,9 @@ bool holds_classes(const Table::Contents& table, Index col, const Encoding& enco
   const LevelIndex classes(encoding.classes, encoding.exact_text);
   const Levels levels =
       read_levels(table, col, encoding.exact_text, 4 * std::ssize(encoding.classes));
-  return std::all_of(levels.values.begin(), levels.values.end(),
-                     [&](const Level& level) { return classes.find(level.name).has_value(); });
+  return std::all_of(levels.values.begin(), levels.values.end(), [&](const Level& level) {
+    return level.placeholder || classes.find(level.name);
+  });
 }
 
 Match match_columns(const Table::Contents& table, const Encoding& encoding, Labels labels) {

@@ -106,8 +106,9 @@ private:
 
   /// For a row of the wrong length: skips a comment, merges doubled tabs, or fails.
   const char* mend_row(const char* start, Index fields) {
-    std::fill_n(row_, width_, 0);
-    for (std::vector<Slot>& column : block_.wide) {
+    const Index stored = std::min(fields, width_);
+    std::fill_n(row_, stored, 0);
+    for (std::vector<Slot>& column : std::span(block_.wide).first(stored)) {
       if (std::ssize(column) > block_.rows()) {
         column.pop_back();
       }

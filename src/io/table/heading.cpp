@@ -33,6 +33,7 @@ struct Profile {
 struct Evidence {
   std::vector<double> numbers;
   Index outliers = 0;
+  Index numbers_over_words = 0;
   Index words = 0;
   Index words_over_numbers = 0;
   /// Of those, the ones that start as a number does, like "5.1x".
@@ -101,6 +102,7 @@ public:
     return dashes || labels_numbers(i);
   }
 
+  /// For any record but the last.
   bool is_title(std::size_t i) const {
     const Record& record = records_[i];
     const Evidence found = evidence(i);
@@ -114,14 +116,19 @@ public:
       return record.filled() == 1 && sample_.used > 2;
     }
     // Skipping a damaged row or header would hide the damage.
-    const bool set_off = i + 1 < records_.size() && records_[i + 1].follows_blank;
+    const bool set_off = records_[i + 1].follows_blank;
     const bool is_comment = std::string_view("#%@").find(record.cells[0][0]) != std::string::npos;
     if (sample_.delimiter == aligned) {
+      if (record.cells[0] == "#" && record.size() == sample_.width + 1 &&
+          sample_.fits(records_[i + 1])) {
+        return false; // A header as NumPy writes it.
+      }
       return is_comment || set_off ||
              (std::ssize(found.numbers) < found.words &&
               (!found.numbers.empty() || record.size() + 1 < sample_.width));
     }
-    return is_comment || set_off || (2 * record.size() <= sample_.width && found.typos == 0);
+    return is_comment || set_off ||
+           (2 * record.size() <= sample_.width && found.numbers.empty() && found.typos == 0);
   }
 
   /// For the first record below the titles, where no header is clear.
@@ -188,6 +195,7 @@ private:
       const Cell cell = read(text);
       if (cell.kind == CellKind::number) {
         found.numbers.push_back(cell.number);
+        found.numbers_over_words += profile.words > 0 && profile.numbers == 0 ? 1 : 0;
         found.outliers += !profile.numeric() || profile.is_far_from(cell.number) ? 1 : 0;
       } else if (cell.kind == CellKind::text) {
         ++found.words;
@@ -229,7 +237,7 @@ private:
     });
     const std::size_t count = found.numbers.size();
     return count >= 5 || (count >= 2 && found.words_over_numbers > found.typos) ||
-           (count >= 3 && (over_fractions || found.words > 0));
+           (count >= 3 && (over_fractions || found.words > 0 || found.numbers_over_words > 0));
   }
 
   std::optional<std::size_t> expected_header() const {

@@ -166,6 +166,9 @@ Layout find_layout(const Text& text, const TableOptions& options) {
     layout.names.resize(sample.width);
     layout.required = sample.used;
   }
+  // A sheet may be saved with thousands of empty columns. A few are enough to hold late values.
+  constexpr Index spare_columns = 16;
+  layout.names.resize(std::min(layout.width(), layout.required + spare_columns));
   describe(layout, text, sample, heading);
   return layout;
 }

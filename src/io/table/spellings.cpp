@@ -21,11 +21,10 @@ Levels read_spellings(const Table::Contents& table, Index col, Index most) {
   Levels levels;
   std::unordered_map<double, std::int32_t> numbers;
   std::unordered_map<std::string_view, std::int32_t> words;
-  const bool placeholders_are_missing =
-      table.summaries[col].words == 0 && table.summaries[col].numbers > 0;
+
   table.scan(col, [&](Index row, Slot slot) {
     const CellKind kind = slot.kind();
-    if (kind == CellKind::missing || (kind == CellKind::placeholder && placeholders_are_missing)) {
+    if (kind == CellKind::missing) {
       levels.codes.push_back(Levels::missing);
       return true;
     }
@@ -41,7 +40,8 @@ Levels read_spellings(const Table::Contents& table, Index col, Index most) {
       const Field field = table.field(slot);
       code = words.try_emplace(field.text, next).first->second;
       if (code == next) {
-        levels.values.push_back({field.value(), std::nullopt, 0, row});
+        levels.values.push_back(
+            {field.value(), std::nullopt, 0, row, kind == CellKind::placeholder});
       }
     }
     ++levels.values[code].count;

@@ -18,6 +18,7 @@ struct Level {
   std::optional<double> number;
   Index count = 0;
   Index first_row = 0;
+  bool placeholder = false;
 };
 
 /// A column as categories.
