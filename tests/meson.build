@@ -12,3 +12,7 @@ endif
 if is_variable('simdnn_mpi_exe')
   subdir('mpi')
 endif
+if is_variable('simdnn_io_dep')
+  subdir('io')
+  subdir('fuzz')
+endif

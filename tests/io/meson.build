@@ -1,0 +1,12 @@
+test('io', executable('test-io',
+  'columns_test.cpp',
+  'file_test.cpp',
+  'idx_test.cpp',
+  'layout_test.cpp',
+  'match_test.cpp',
+  'model_file_test.cpp',
+  'reading_test.cpp',
+  'tables.cpp',
+  cpp_args: '-DSIMDNN_KEPT_MODELS="@0@"'.format(meson.current_source_dir() / 'models'),
+  dependencies: [test_support_dep, simdnn_io_dep],
+), timeout: 600)
