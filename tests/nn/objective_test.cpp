@@ -42,6 +42,7 @@ void check_random_networks(int count, Index most_rows, Index most_cols, std::uin
                             .outputs = size(40),
                             .task = random.below(3) == 0 ? Task::regress : Task::classify,
                             .density = pick(std::array{0.1, 0.5, 1.0}, random),
+                            .patchy = random.below(2) == 0,
                             .weighted = random.below(2) == 0,
                             .seed = random.bits()};
     std::vector<Index> hidden(random.below(4));

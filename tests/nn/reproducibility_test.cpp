@@ -111,7 +111,8 @@ TEST_CASE("a constant rate can run past its epochs; a cosine one cannot") {
 TEST_SUITE("slow") {
 
   TEST_CASE("the same bits on 1, 2 and 5 threads: small batches, large batches, wide networks") {
-    const SampleShape images{.rows = 3000, .cols = 400, .outputs = 10, .density = 0.2};
+    const SampleShape images{
+        .rows = 3000, .cols = 400, .outputs = 10, .density = 0.2, .patchy = true};
     for (const Index batch : {Index{16}, Index{128}, Index{1100}, full_batch}) {
       check_thread_counts(images, {64}, batch);
     }

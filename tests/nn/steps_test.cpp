@@ -79,10 +79,10 @@ TEST_CASE("Trainer: each epoch takes every row once, in a new order, down to a l
   }
 }
 
-TEST_CASE("Trainer: shuffled batches give the same network dense and skipping zeros") {
-  const Samples samples({.rows = 500, .cols = 300, .outputs = 10, .density = 0.15});
+TEST_CASE("Trainer: batches of any size give the same network dense and skipping zeros") {
+  const Samples samples({.rows = 500, .cols = 300, .outputs = 10, .density = 0.15, .patchy = true});
   on_every_isa([&](const Context& context) {
-    for (const Index batch : {7, 200}) {
+    for (const Index batch : {7, 200, 500}) {
       const auto train = [&](ZeroSkipping path) {
         return trained(samples.data(),
                        {.hidden = {{19, 5}},

@@ -23,8 +23,9 @@ Operands draw_operands(const GemmProblem& p) {
   Random random(p.seed);
   // Sums stay near 1, where no activation saturates and hides an error.
   const double size = std::pow(static_cast<double>(std::max<Index>(p.k, 1)), -0.25);
+  const auto draw_a = p.patchy ? patchy_matrix : random_matrix;
   const bool reads_factors = p.alpha != 0 || p.form == Form::sparse;
-  return {reads_factors ? random_matrix(p.m, p.k, random, size, p.density) : unwritten(p.m, p.k),
+  return {reads_factors ? draw_a(p.m, p.k, random, size, p.density) : unwritten(p.m, p.k),
           reads_factors ? random_matrix(p.k, p.n, random, size) : unwritten(p.k, p.n),
           p.beta != 0 ? random_matrix(p.m, p.n, random) : unwritten(p.m, p.n),
           random_matrix(1, p.bias ? p.n : 0, random),
@@ -66,7 +67,7 @@ std::string describe(const GemmProblem& p) {
        << "; a " << describe(p.a) << "; b " << describe(p.b) << "; c " << describe(p.c)
        << "; saved " << describe(p.saved) << "; alpha " << p.alpha << " beta " << p.beta << " bias "
        << p.bias << ' ' << name(p.activation) << " derivative " << name(p.derivative) << " density "
-       << p.density;
+       << p.density << (p.patchy ? " in patches" : "");
   return text.str();
 }
 
@@ -102,6 +103,7 @@ GemmProblem random_problem(Index m, Index n, Index k, Form form, Random& random)
           .activation = sometimes_activation(2),
           .derivative = sometimes_activation(3),
           .density = form == Form::sparse ? pick(std::array{0.02, 0.2, 0.5, 1.0}, random) : 1,
+          .patchy = form == Form::sparse && random.below(2) == 0,
           .seed = random.bits()};
 }
 

@@ -22,6 +22,7 @@ struct GemmProblem {
   Activation activation = Activation::identity;
   Activation derivative = Activation::identity;
   double density = 1;
+  bool patchy = false;
   std::uint64_t seed = 0;
 };
 

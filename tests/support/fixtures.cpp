@@ -32,6 +32,19 @@ Matrix<double> random_matrix(Index rows, Index cols, Random& random, double size
   return matrix;
 }
 
+Matrix<double> patchy_matrix(Index rows, Index cols, Random& random, double size, double density) {
+  constexpr Index patch = 11;
+  const Matrix<double> patches =
+      random_matrix(rows / patch + 1, cols / patch + 1, random, 1, density);
+  Matrix<double> matrix = random_matrix(rows, cols, random, size, 0.95);
+  for (Index row = 0; row < rows; ++row) {
+    for (Index col = 0; col < cols; ++col) {
+      matrix(row, col) = patches(row / patch, col / patch) == 0 ? 0 : matrix(row, col);
+    }
+  }
+  return matrix;
+}
+
 std::vector<std::int32_t> random_labels(Index rows, Index classes, Random& random) {
   std::vector<std::int32_t> labels(rows);
   for (std::int32_t& label : labels) {

@@ -43,6 +43,9 @@ void on_every_isa(const Body& body, int threads = 1) {
 Matrix<double> random_matrix(Index rows, Index cols, Random& random, double size = 1,
                              double density = 1);
 
+/// The same, with the non-zeros in patches, as in images: neighbouring rows and columns are alike.
+Matrix<double> patchy_matrix(Index rows, Index cols, Random& random, double size, double density);
+
 std::vector<std::int32_t> random_labels(Index rows, Index classes, Random& random);
 
 template <class To, class From>

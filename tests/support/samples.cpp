@@ -8,7 +8,8 @@ namespace simdnn::test {
 
 Samples::Samples(const SampleShape& shape) {
   Random random(shape.seed);
-  features = random_matrix(shape.rows, shape.cols, random, 1, shape.density);
+  features = (shape.patchy ? patchy_matrix : random_matrix)(shape.rows, shape.cols, random, 1,
+                                                            shape.density);
   Matrix<double> scores =
       reference::product(features, random_matrix(shape.cols, shape.outputs, random));
   if (shape.task == Task::regress) {

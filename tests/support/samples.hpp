@@ -11,6 +11,7 @@ struct SampleShape {
   Index outputs = 3;
   Task task = Task::classify;
   double density = 1;
+  bool patchy = false;
   bool weighted = false;
   std::uint64_t seed = 1;
 };
