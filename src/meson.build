@@ -17,8 +17,12 @@ core_sources = files(
 subdir('kernels')
 subdir('nn')
 
+# Arguments are written field by field and read at once. Loading two fields as one vector would
+# stall until both stores retire, which costs as much as a tiny product.
+core_args = ['-fno-tree-slp-vectorize', '-DSIMDNN_VERSION="@0@"'.format(meson.project_version())]
+
 simdnn_lib = static_library('simdnn', core_sources, nn_sources,
-  cpp_args: '-DSIMDNN_VERSION="@0@"'.format(meson.project_version()),
+  cpp_args: core_args,
   include_directories: [public_include, private_include],
   link_whole: kernel_libraries,
   dependencies: threads,

@@ -15,8 +15,8 @@ namespace simdnn {
 /// c = activation(alpha·a·b + beta·c + bias) ⊙ derivative'(saved)
 template <Real T>
 struct GemmOptions {
-  T alpha = 1; ///< 0: a and b are not read.
-  T beta = 0;  ///< 0: c is not read.
+  T alpha = 1;                  ///< 0: a and b are not read.
+  T beta = 0;                   ///< 0: c is not read.
   std::span<const T> bias = {}; ///< One value for each column of c, or none.
   Activation activation = Activation::identity;
   Activation derivative = Activation::identity;
@@ -28,8 +28,8 @@ struct GemmOptions {
 
 /// a is m×k, b is k×n and c is m×n, with any strides. For a transpose, pass `transposed()`.
 template <Real T>
-void gemm(Input<T> a, Input<T> b, MatrixView<T> c, const GemmOptions<T>& options = {},
-          const Context& context = default_context());
+void gemm(const Input<T>& a, const Input<T>& b, const MatrixView<T>& c,
+          const GemmOptions<T>& options = {}, const Context& context = default_context());
 
 /// A copy of a right-hand side, laid out once for many products. Immutable; copies share it.
 template <Real T>
@@ -48,7 +48,7 @@ private:
 
 /// The context must have the instruction set that b was packed for. `bf16` is refused.
 template <Real T>
-void gemm(Input<T> a, const PackedMatrix<T>& b, MatrixView<T> c,
+void gemm(const Input<T>& a, const PackedMatrix<T>& b, const MatrixView<T>& c,
           const GemmOptions<T>& options = {}, const Context& context = default_context());
 
 /// An index of the non-zeros of a left-hand side. Immutable; copies share it. For xᵀ·δ, index
@@ -71,7 +71,7 @@ private:
 
 /// The zero-skipping product. b must be finite: a skipped zero does not turn an infinity to NaN.
 template <Real T>
-void gemm(const SparseMatrix<T>& a, Input<T> b, MatrixView<T> c,
+void gemm(const SparseMatrix<T>& a, const Input<T>& b, const MatrixView<T>& c,
           const GemmOptions<T>& options = {}, const Context& context = default_context());
 
 } // namespace simdnn

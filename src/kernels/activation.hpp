@@ -67,7 +67,7 @@ SIMDNN_INLINE void with_activation(Activation activation, const Body& body) {
 
 /// y(row, col) = value(row, col, lanes), a vector at a time.
 template <class T, class Value>
-[[gnu::flatten]] void fill_rows(Index rows, Index cols, Rows<T> y, Value value) {
+SIMDNN_INLINE void fill_rows(Index rows, Index cols, Rows<T> y, Value value) {
   for (Index row = 0; row < rows; ++row) {
     for_each_vector<T>(cols, [&](Index col, auto inside) {
       inside.store(row_at(y, row) + col, value(row, col, inside));
@@ -76,8 +76,8 @@ template <class T, class Value>
 }
 
 template <class T>
-void activate(Activation activation, Index rows, Index cols, Rows<const T> x, const T* bias,
-              Rows<T> y) noexcept {
+[[gnu::noinline, gnu::flatten]] void activate(Activation activation, Index rows, Index cols,
+                                              Rows<const T> x, const T* bias, Rows<T> y) noexcept {
   with_activation<T>(activation, [&]<class Function>(Function) {
     fill_rows(rows, cols, y, [=](Index row, Index col, auto inside) {
       const Vec<T> input = inside.load(row_at(x, row) + col);
@@ -87,8 +87,9 @@ void activate(Activation activation, Index rows, Index cols, Rows<const T> x, co
 }
 
 template <class T>
-void differentiate(Activation activation, Index rows, Index cols, Rows<const T> dy,
-                   Rows<const T> saved, Rows<T> dx) noexcept {
+[[gnu::noinline, gnu::flatten]] void differentiate(Activation activation, Index rows, Index cols,
+                                                   Rows<const T> dy, Rows<const T> saved,
+                                                   Rows<T> dx) noexcept {
   with_activation<T>(activation, [&]<class Function>(Function) {
     fill_rows(rows, cols, dx, [=](Index row, Index col, auto inside) {
       return Function::backward(inside.load(row_at(dy, row) + col),
@@ -98,7 +99,7 @@ void differentiate(Activation activation, Index rows, Index cols, Rows<const T> 
 }
 
 template <class T>
-void exp_rows(Index rows, Index cols, Rows<const T> x, Rows<T> y) noexcept {
+[[gnu::flatten]] void exp_rows(Index rows, Index cols, Rows<const T> x, Rows<T> y) noexcept {
   fill_rows(rows, cols, y, [=](Index row, Index col, auto inside) {
     return exponential(inside.load(row_at(x, row) + col));
   });

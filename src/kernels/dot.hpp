@@ -55,7 +55,7 @@ template <class T>
       }
     });
   }
-  finish_rows(block, 0, block.m);
+  finish_rows(block.epilogue, 0, block.m, block.n, block.c);
 }
 
 } // namespace simdnn::kernels::SIMDNN_TARGET

@@ -1,13 +1,14 @@
 #pragma once
 
-// What every dense product does with its sums. The linear part happens in registers. Activations
-// follow a few rows behind, from L1, so that no tile carries a copy of each of them.
+// What every dense product does with its sums. The cheap part happens in registers. Activations
+// but ReLU follow a few rows behind, from L1, so that no tile carries a copy of each of them.
 
 #include "kernels/activation.hpp"
 
 namespace simdnn::kernels::SIMDNN_TARGET {
 
-/// Stores alpha·sums + beta·c + bias in a tile of c whose first column is `col`.
+/// Stores alpha·sums + beta·c + bias, through ReLU if that is the activation, in a tile of c whose
+/// first column is `col`.
 template <class T, int Height, int Vectors, class Strip>
 SIMDNN_INLINE void store_tile(Vec<T> (&sums)[Height][Vectors], Strip strip,
                               const Epilogue<T>& epilogue, Index col, Rows<T> c) {
@@ -31,20 +32,23 @@ SIMDNN_INLINE void store_tile(Vec<T> (&sums)[Height][Vectors], Strip strip,
   if (const T* bias = epilogue.bias; bias != nullptr) {
     for_each_sum([&](Vec<T>& sum, T*, int v) { sum += strip.load(bias + col, v); });
   }
+  if (epilogue.activation == Activation::relu) {
+    for_each_sum([&](Vec<T>& sum, T*, int) { sum = Relu<T>::forward(sum); });
+  }
   for_each_sum([&](Vec<T>& sum, T* row, int v) { strip.store(row, v, sum); });
 }
 
-/// Applies the activation and the derivative to finished rows of c.
+/// Applies the rest of the epilogue to stored rows of c.
 template <class T>
-SIMDNN_INLINE void finish_rows(const Block<T>& block, Index first, Index rows) {
-  const Epilogue<T>& epilogue = block.epilogue;
-  const Rows<T> out{row_at(block.c, first), block.c.stride};
+SIMDNN_INLINE void finish_rows(const Epilogue<T>& epilogue, Index first, Index rows, Index cols,
+                               Rows<T> c) {
+  const Rows<T> out{row_at(c, first), c.stride};
   const Rows<const T> in{out.data, out.stride};
-  if (epilogue.activation != Activation::identity) {
-    activate<T>(epilogue.activation, rows, block.n, in, nullptr, out);
+  if (epilogue.activation != Activation::identity && epilogue.activation != Activation::relu) {
+    activate<T>(epilogue.activation, rows, cols, in, nullptr, out);
   }
   if (epilogue.derivative != Activation::identity) {
-    differentiate<T>(epilogue.derivative, rows, block.n, in,
+    differentiate<T>(epilogue.derivative, rows, cols, in,
                      {row_at(epilogue.saved, first), epilogue.saved.stride}, out);
   }
 }

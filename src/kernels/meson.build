@@ -12,10 +12,15 @@ else
   error('simdnn needs an x86-64 or 64-bit Arm CPU')
 endif
 
+# The kernels are unrolled by hand. What -O3 adds to that is size.
+kernel_args = ['-fno-tree-slp-vectorize']
+kernel_args += meson.get_compiler('cpp').get_supported_arguments(
+  '-fno-peel-loops', '-fno-split-loops', '-fno-version-loops-for-strides', '-fno-ipa-cp-clone')
+
 kernel_libraries = []
 foreach target, flags : kernel_targets
   kernel_libraries += static_library('simdnn-kernels-' + target, 'tables.cpp',
-    cpp_args: flags + [
+    cpp_args: flags + kernel_args + [
       '-DSIMDNN_TARGET=' + target,
       '-DSIMDNN_TARGET_HEADER="kernels/isa/@0@.hpp"'.format(target),
       '-DSIMDNN_TARGET_TABLES=@0@_tables'.format(target),

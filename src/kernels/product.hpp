@@ -18,7 +18,7 @@ inline constexpr Index panel = Index{panel_vectors} * lanes<T>;
 constexpr int tile_height(int vectors) {
   return vectors == panel_vectors ? 6 : 8;
 }
-/// Rows between activations: a multiple of both heights.
+/// Rows between activations.
 inline constexpr Index finish_interval = 24;
 
 struct FusedMultiplyAdd {
@@ -80,33 +80,42 @@ template <class Arithmetic, int Height, class T, class Strip>
   store_tile(sums, strip, block.epilogue, col, c);
 }
 
-/// Walks c a row of tiles at a time: a's rows stay near while b's panels stream past.
-template <class T, class Arithmetic = FusedMultiplyAdd>
-[[gnu::flatten]] void product(const Block<T>& block) noexcept {
-  const Index height = block.n > panel<T> - lanes<T> ? tile_height(panel_vectors) : tile_height(1);
-  const Lookahead lookahead = block.lookahead;
-  const Index step = lookahead.bytes_per_row == 0 ? 0
-                                                  : ceil_div(height * lookahead.bytes_per_row,
-                                                             block.k * ceil_div(block.n, panel<T>));
-  const std::uintptr_t start = address_of(step == 0 ? block.c.data : lookahead.start);
+/// Walks c a row of tiles at a time: a's rows stay near while b's panels stream past. `edge` covers
+/// the last panel.
+template <class Arithmetic, class T, class Edge>
+[[gnu::noinline, gnu::flatten]] void walk_tiles(const Block<T>& block, Index edge_col, Edge edge) {
+  const Index height = edge_col == 0 ? tile_height(Edge::vectors) : tile_height(panel_vectors);
+  const Index bytes_per_row = block.lookahead.bytes_per_row;
+  const Index step = bytes_per_row == 0
+                         ? 0
+                         : ceil_div(height * bytes_per_row, block.k * (edge_col / panel<T> + 1));
+  const std::uintptr_t start = address_of(step == 0 ? block.c.data : block.lookahead.start);
 
-  for (Index first = 0; first < block.m; first += finish_interval) {
-    const Index end = smaller(first + finish_interval, block.m);
-    for (Index row = first; row < end; row += height) {
-      Cursor ahead{start + row * lookahead.bytes_per_row, step};
-      for (Index col = 0; col < block.n; col += panel<T>) {
-        with_strip<T, panel_vectors>(
-            smaller(panel<T>, block.n - col), [&]<class Strip>(Strip strip) {
-              with_constant<tile_height(Strip::vectors)>(
-                  smaller(height, end - row), [&]<int Height>(Constant<Height>) {
-                    tile<Arithmetic, Height>(block, row, col, strip, ahead);
-                  });
-            });
-        ahead.address += step * block.k;
-      }
+  Index finished = 0;
+  for (Index row = 0; row < block.m;) {
+    with_constant<tile_height(Edge::vectors)>(
+        smaller(height, block.m - row), [&]<int Height>(Constant<Height>) {
+          Cursor ahead{start + row * bytes_per_row, step};
+          if constexpr (Height <= tile_height(panel_vectors)) {
+            for (Index col = 0; col < edge_col; col += panel<T>, ahead.address += step * block.k) {
+              tile<Arithmetic, Height>(block, row, col, full_strip<T, panel_vectors>(), ahead);
+            }
+          }
+          tile<Arithmetic, Height>(block, row, edge_col, edge, ahead);
+          row += Height;
+        });
+    if (row - finished >= finish_interval || row == block.m) {
+      finish_rows(block.epilogue, finished, row - finished, block.n, block.c);
+      finished = row;
     }
-    finish_rows(block, first, end - first);
   }
+}
+
+template <class T, class Arithmetic = FusedMultiplyAdd>
+void product(const Block<T>& block) noexcept {
+  const Index edge_col = (block.n - 1) / panel<T> * panel<T>;
+  with_strip<T, panel_vectors>(block.n - edge_col,
+                               [&](auto edge) { walk_tiles<Arithmetic>(block, edge_col, edge); });
 }
 
 } // namespace simdnn::kernels::SIMDNN_TARGET

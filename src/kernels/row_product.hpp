@@ -45,13 +45,13 @@ SIMDNN_INLINE void row_tile(const Block<T>& block, Index col, Strip strip) {
 }
 
 template <class T>
-void row_product(const Block<T>& block) noexcept {
+[[gnu::flatten]] void row_product(const Block<T>& block) noexcept {
   constexpr Index width = Index{row_vectors} * lanes<T>;
   for (Index col = 0; col < block.n; col += width) {
     with_strip<T, row_vectors>(smaller(width, block.n - col),
                                [&](auto strip) { row_tile(block, col, strip); });
   }
-  finish_rows(block, 0, 1);
+  finish_rows(block.epilogue, 0, 1, block.n, block.c);
 }
 
 } // namespace simdnn::kernels::SIMDNN_TARGET

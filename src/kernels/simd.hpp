@@ -176,6 +176,16 @@ struct Strip {
   }
 };
 
+/// Where masks are free, one instantiation serves full and partial strips alike.
+template <class T, int Count>
+SIMDNN_INLINE auto full_strip() {
+  if constexpr (masks_are_free) {
+    return Strip<T, Count, FirstLanes>{{lanes<T>}};
+  } else {
+    return Strip<T, Count, AllLanes>{};
+  }
+}
+
 template <int Value>
 struct Constant {
   static constexpr int value = Value;
@@ -198,13 +208,11 @@ template <class T, int MaxVectors, class Body>
 SIMDNN_INLINE void with_strip(Index cols, const Body& body) {
   with_constant<MaxVectors>(ceil_div(cols, lanes<T>), [&]<int Count>(Constant<Count>) {
     const int last = static_cast<int>(cols) - (Count - 1) * lanes<T>;
-    if constexpr (!masks_are_free) {
-      if (last == lanes<T>) {
-        body(Strip<T, Count, AllLanes>{});
-        return;
-      }
+    if (!masks_are_free && last == lanes<T>) {
+      body(full_strip<T, Count>());
+    } else {
+      body(Strip<T, Count, FirstLanes>{{last}});
     }
-    body(Strip<T, Count, FirstLanes>{{last}});
   });
 }
 

@@ -22,9 +22,10 @@ SIMDNN_INLINE void broadcast_four(const T* from, Vec<T>* each) {
 /// Calls body(slot, its `Height` values, column) for each column of a run, and prefetches a later
 /// run.
 template <class T, int Height, class Body>
-SIMDNN_INLINE void for_each_column(const Run* run, const Body& body) {
+SIMDNN_INLINE void for_each_column(const Run* run, bool sequential, const Body& body) {
   const auto* const end = reinterpret_cast<const Quad<T, Height>*>(run->end);
-  const std::uintptr_t ahead = address_of(run[run_lookahead].begin) - address_of(run->begin);
+  const std::uintptr_t ahead =
+      sequential ? 48 * cache_line : address_of(run[run_lookahead].begin) - address_of(run->begin);
   for (const auto* quad = reinterpret_cast<decltype(end)>(run->begin); quad != end; ++quad) {
     prefetch(address_of(quad) + ahead);
     // One load for all four columns.
@@ -63,18 +64,19 @@ template <int Height, class T, class Strip>
     }
     Vec<T> sums[chains * Height][vectors];
     clear(sums);
-    for_each_column<T, Height>(run, [&](int slot, const Vec<T>* values, Index column) {
-      SIMDNN_UNROLL
-      for (int v = 0; v < vectors; ++v) {
-        const Vec<T> loaded = strip.load(row_at(b, column), v);
-        const Vec<T> b_part = Height > 1 ? in_register(loaded) : loaded;
-        SIMDNN_UNROLL
-        for (int i = 0; i < Height; ++i) {
-          Vec<T>& sum = sums[slot % chains * Height + i][v];
-          sum = multiply_add(values[i], b_part, sum);
-        }
-      }
-    });
+    for_each_column<T, Height>(run, block.sequential,
+                               [&](int slot, const Vec<T>* values, Index column) {
+                                 SIMDNN_UNROLL
+                                 for (int v = 0; v < vectors; ++v) {
+                                   const Vec<T> loaded = strip.load(row_at(b, column), v);
+                                   const Vec<T> b_part = Height > 1 ? in_register(loaded) : loaded;
+                                   SIMDNN_UNROLL
+                                   for (int i = 0; i < Height; ++i) {
+                                     Vec<T>& sum = sums[slot % chains * Height + i][v];
+                                     sum = multiply_add(values[i], b_part, sum);
+                                   }
+                                 }
+                               });
     SIMDNN_UNROLL
     for (int i = 0; i < Height; ++i) {
       T* c = row_at(block.c, row + i) + col;
@@ -104,13 +106,14 @@ template <class T, class Strip>
     for (int v = 0; v < vectors; ++v) {
       b_row[v] = strip.load(row_at(block.b, row) + col, v);
     }
-    for_each_column<T, 1>(block.runs + row, [&](int /*slot*/, const Vec<T>* value, Index column) {
-      T* c_row = row_at(c, column);
-      SIMDNN_UNROLL
-      for (int v = 0; v < vectors; ++v) {
-        strip.store(c_row, v, multiply_add(*value, b_row[v], strip.load(c_row, v)));
-      }
-    });
+    for_each_column<T, 1>(
+        block.runs + row, block.sequential, [&](int /*slot*/, const Vec<T>* value, Index column) {
+          T* c_row = row_at(c, column);
+          SIMDNN_UNROLL
+          for (int v = 0; v < vectors; ++v) {
+            strip.store(c_row, v, multiply_add(*value, b_row[v], strip.load(c_row, v)));
+          }
+        });
   }
 }
 

@@ -2,9 +2,10 @@
 
 // The contract between the kernels and the rest of the library.
 //
-// Kernels check nothing, allocate nothing and throw nothing. They take any sizes and any alignment,
-// and touch no element outside the matrices they are given. This header is compiled for every
-// instruction set, so it holds plain data only: an inline function here could leak between them.
+// Kernels check nothing, allocate nothing and throw nothing. They take any alignment, and any sizes
+// but n = 0, and touch no element outside the matrices they are given. This header is compiled for
+// every instruction set, so it holds plain data only: an inline function here could leak between
+// them.
 
 #include <cstddef>
 #include <cstdint>
@@ -80,6 +81,8 @@ struct SparseBlock {
   Rows<const T> b;
   Rows<T> c;
   T alpha;
+  /// Whether the runs follow one another in memory, so that prefetching can simply run ahead.
+  bool sequential;
 };
 
 /// The kernels for runs of one height. A pair of rows lists every column that either uses. That

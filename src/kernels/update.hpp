@@ -8,7 +8,7 @@ namespace simdnn::kernels::SIMDNN_TARGET {
 
 /// w = keep·w + change(i, lanes, gradient)
 template <class T, class Change>
-[[gnu::flatten]] void apply_update(Update<T> update, Change change) {
+SIMDNN_INLINE void apply_update(Update<T> update, Change change) {
   for_each_vector<T>(update.count, [&](Index i, auto inside) {
     const Vec<T> weight = inside.load(update.weights + i);
     const Vec<T> gradient = multiply_add(Vec<T>(update.twice_l2), weight,
@@ -19,7 +19,7 @@ template <class T, class Change>
 }
 
 template <class T>
-void sgd(const Update<T>& update, T rate, T momentum, T* velocity) noexcept {
+[[gnu::flatten]] void sgd(const Update<T>& update, T rate, T momentum, T* velocity) noexcept {
   apply_update(update, [=](Index i, auto inside, Vec<T> gradient) {
     Vec<T> step = gradient * -rate;
     if (velocity != nullptr) {
@@ -31,7 +31,7 @@ void sgd(const Update<T>& update, T rate, T momentum, T* velocity) noexcept {
 }
 
 template <class T>
-void adam(const Update<T>& update, const AdamMoments<T>& moments) noexcept {
+[[gnu::flatten]] void adam(const Update<T>& update, const AdamMoments<T>& moments) noexcept {
   apply_update(update, [moments](Index i, auto inside, Vec<T> gradient) {
     const auto blend_into = [&](T* average, T share, Vec<T> sample) {
       const Vec<T> old = inside.load(average + i);

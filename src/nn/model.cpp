@@ -2,7 +2,7 @@
 
 #include "nn/model_storage.hpp"
 #include "ops/arguments.hpp"
-#include "ops/packed_matrix.hpp"
+#include "ops/product.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/require.hpp"
 
@@ -39,27 +39,33 @@ Model<T>::Storage::Storage(const Network& network, const Context& context)
       half_workspace(tile_rows * ops::padded_stride<T>(inputs)) {
   layers.reserve(network.layers.size());
   for (const Layer& layer : network.layers) {
-    const Index cols = ops::round_up(layer.weights.rows(), kernels.lanes);
+    PackedLayer& packed = layers.emplace_back();
+    const Index terms = layer.weights.cols();
+    const Index width = std::min(kernels.panel, ops::round_up(layer.weights.rows(), kernels.lanes));
+    // A few long dot products beat one long chain of sums in a mostly empty vector.
+    packed.by_dots = layer.weights.rows() <= 4 && terms >= 4 * kernels.lanes;
+    const Index cols =
+        packed.by_dots ? layer.weights.rows() : ops::round_up(layer.weights.rows(), kernels.lanes);
     const Index stride = ops::padded_stride<T>(cols);
-    Matrix<T> weights(layer.weights.rows(), layer.weights.cols());
+    Matrix<T> weights(layer.weights.rows(), terms);
     load_scaled(kernels, layer.weights.view(), {}, {nullptr, {0, weights.rows()}}, weights.view());
-    AlignedVector<T> bias(layer.bias.begin(), layer.bias.end());
-    bias.resize(cols);
-    layers.push_back({PackedMatrix<T>(weights.view().transposed(), context), std::move(bias), {}});
-
-    PackedLayer& packed = layers.back();
-    const auto& panels = packed.weights.storage();
-    const Activation activation =
-        &layer == &network.layers.back() ? Activation::identity : network.activation;
-    packed.block = {0,
-                    cols,
-                    weights.cols(),
-                    {},
-                    ops::in(panels.first_panel),
-                    panels.panel_stride,
-                    {nullptr, stride},
-                    {1, 0, packed.bias.data(), activation, Activation::identity, {}},
-                    {}};
+    if (packed.by_dots) {
+      packed.weights.assign(weights.values().begin(), weights.values().end());
+    } else {
+      packed.weights.resize(ops::round_up(cols, width) * terms);
+      ops::pack_panels(kernels, weights.view().transposed(), width, terms * width,
+                       packed.weights.data());
+    }
+    packed.bias.assign(layer.bias.begin(), layer.bias.end());
+    packed.bias.resize(cols);
+    const bool hidden = &layer != &network.layers.back();
+    packed.block.n = cols;
+    packed.block.k = terms;
+    packed.block.b = {packed.weights.data(), packed.by_dots ? terms : width};
+    packed.block.b_panel_stride = terms * width;
+    packed.block.c.stride = stride;
+    packed.block.epilogue = ops::epilogue_of<T>(
+        {.bias = packed.bias, .activation = hidden ? network.activation : Activation::identity});
     half_workspace = std::max(half_workspace, tile_rows * stride);
   }
 }
@@ -68,7 +74,8 @@ template <Real T>
 MatrixView<T> Model<T>::Storage::last_layer(const Features& features, RowList rows,
                                             T* workspace) const {
   const auto* ready = std::get_if<MatrixView<const T>>(&features);
-  if (ready != nullptr && feature_scaling.empty() && rows.order == nullptr) {
+  if (ready != nullptr && ready->col_stride == 1 && feature_scaling.empty() &&
+      rows.order == nullptr) {
     return last_layer(ops::rows_of(*ready, rows.range), workspace);
   }
   const MatrixView<T> scaled(workspace + half_workspace, rows.size(), inputs,
@@ -87,7 +94,13 @@ MatrixView<T> Model<T>::Storage::last_layer(MatrixView<const T> scaled, T* works
     block.m = scaled.rows;
     block.a = values;
     block.c.data = target;
-    scaled.rows == 1 ? kernels.row_product(block) : multiply_in_halves(kernels, block);
+    if (layer.by_dots) {
+      kernels.dot(block);
+    } else if (block.m == 1) {
+      kernels.row_product(block);
+    } else {
+      multiply_in_halves(kernels, block);
+    }
     values = {target, block.c.stride, 1};
     std::swap(target, other);
   }
@@ -119,8 +132,8 @@ T* Model<T>::Workspace::memory_for(const Storage& storage) {
 }
 
 template <Real T>
-void Model<T>::predict(std::span<const T> features, std::span<T> outputs, Workspace& workspace,
-                       Output output) const {
+[[gnu::flatten]] void Model<T>::predict(std::span<const T> features, std::span<T> outputs,
+                                        Workspace& workspace, Output output) const {
   const Storage& storage = *storage_;
   require(std::ssize(features) == storage.inputs && std::ssize(outputs) == storage.outputs,
           "the model takes ", storage.inputs, " features and gives ", storage.outputs,

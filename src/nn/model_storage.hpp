@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "nn/scaled_rows.hpp"
-#include "simdnn/gemm.hpp"
 #include "simdnn/model.hpp"
 
 namespace simdnn {
@@ -42,10 +41,11 @@ struct Model<T>::Storage {
   }
 
   struct PackedLayer {
-    PackedMatrix<T> weights;
+    bool by_dots = false;
+    AlignedVector<T> weights;
     AlignedVector<T> bias;
-    /// Its product, but for the rows. Its columns are padded with zeros to whole vectors.
-    kernels::Block<T> block;
+    /// Its product, but for the rows. For tiles, zeros pad its columns to whole vectors.
+    kernels::Block<T> block{};
   };
 
   const kernels::Table<T>& kernels;

@@ -42,7 +42,8 @@ void require_alike(const char* operation, const First& first, const Others&... o
 }
 
 template <class T>
-void require_product(Shape a, Shape b, Shape c, const GemmOptions<T>& options) {
+[[gnu::always_inline]] inline void require_product(Shape a, Shape b, Shape c,
+                                                   const GemmOptions<T>& options) {
   require(a.cols == b.rows && (a.rows | a.cols | b.cols) >= 0, "gemm: cannot multiply ", a, " by ",
           b);
   require(c == Shape{a.rows, b.cols}, "gemm: ", a, " times ", b, " is ", Shape{a.rows, b.cols},

@@ -1,20 +1,28 @@
 #include "simdnn/gemm.hpp"
 
 #include "ops/arguments.hpp"
-#include "ops/packed_matrix.hpp"
 #include "ops/product.hpp"
 
 namespace simdnn {
 
 template <Real T>
-void gemm(Input<T> a, Input<T> b, MatrixView<T> c, const GemmOptions<T>& options,
-          const Context& context) {
+void gemm(const Input<T>& a, const Input<T>& b, const MatrixView<T>& c,
+          const GemmOptions<T>& options, const Context& context) {
   ops::require_product(ops::shape(a), ops::shape(b), ops::shape(c), options);
   runtime::Machine& machine = context.machine();
   ops::Product<T> product{a, b, c, options};
   product.options.bf16 = options.bf16 && std::is_same_v<T, float> && machine.target.bf16_supported;
   ops::multiply(machine, product, machine.pool.threads());
 }
+
+template <Real T>
+struct PackedMatrix<T>::Storage {
+  Isa isa{};
+  AlignedVector<T> values;
+  /// Has the shape of the whole matrix, as `ops::Product` takes it.
+  MatrixView<const T> first_panel;
+  Index panel_stride = 0;
+};
 
 template <Real T>
 PackedMatrix<T>::PackedMatrix(MatrixView<const T> b, const Context& context) {
@@ -41,8 +49,8 @@ Index PackedMatrix<T>::cols() const {
 }
 
 template <Real T>
-void gemm(Input<T> a, const PackedMatrix<T>& b, MatrixView<T> c, const GemmOptions<T>& options,
-          const Context& context) {
+void gemm(const Input<T>& a, const PackedMatrix<T>& b, const MatrixView<T>& c,
+          const GemmOptions<T>& options, const Context& context) {
   const auto& packed = b.storage();
   runtime::Machine& machine = context.machine();
   ops::require_product(ops::shape(a), ops::shape(packed.first_panel), ops::shape(c), options);
@@ -57,9 +65,10 @@ void gemm(Input<T> a, const PackedMatrix<T>& b, MatrixView<T> c, const GemmOptio
 
 #define SIMDNN_INSTANTIATE(T)                                                                      \
   template class PackedMatrix<T>;                                                                  \
-  template void gemm<T>(Input<T>, Input<T>, MatrixView<T>, const GemmOptions<T>&, const Context&); \
-  template void gemm<T>(Input<T>, const PackedMatrix<T>&, MatrixView<T>, const GemmOptions<T>&,    \
-                        const Context&);
+  template void gemm<T>(const Input<T>&, const Input<T>&, const MatrixView<T>&,                    \
+                        const GemmOptions<T>&, const Context&);                                    \
+  template void gemm<T>(const Input<T>&, const PackedMatrix<T>&, const MatrixView<T>&,             \
+                        const GemmOptions<T>&, const Context&);
 SIMDNN_INSTANTIATE(float)
 SIMDNN_INSTANTIATE(double)
 

@@ -12,18 +12,6 @@
 namespace simdnn::ops {
 namespace {
 
-/// Products this small fit in L1, and planning would take as long as computing them.
-template <class T>
-bool is_tiny(const Product<T>& product) {
-  constexpr Index limit = 4096;
-  const Index k = product.b.rows;
-  return product.c.rows <= 128 && product.c.cols <= 128 && k <= 128 && k > 0 &&
-         k * product.c.cols <= limit && (k <= 32 || product.c.cols >= 8) &&
-         product.b.col_stride == 1 && product.c.col_stride == 1 && product.options.alpha != 0 &&
-         !product.options.bf16 && writes_in_place(product) &&
-         product.c.rows * product.c.cols * k <= 96 * limit;
-}
-
 /// cᵀ = bᵀ·aᵀ, when that suits the layouts better or fills more lanes.
 template <class T>
 bool is_better_transposed(const Product<T>& product, Index lanes) {
@@ -156,21 +144,19 @@ void plan_and_multiply(runtime::Machine& machine, const Product<T>& product, int
 } // namespace
 
 template <class T>
-void multiply(runtime::Machine& machine, const Product<T>& product, int threads) {
+void multiply_planned(runtime::Machine& machine, const Product<T>& product, int threads) {
   const kernels::Table<T>& kernels = machine.kernels<T>();
   if (product.c.empty()) {
     return;
   }
-  if (is_tiny(product)) {
-    (product.c.rows == 1 ? kernels.row_product : kernels.product)(whole_block(kernels, product));
-  } else if (is_better_transposed(product, kernels.lanes)) {
+  if (is_better_transposed(product, kernels.lanes)) {
     plan_and_multiply(machine, transposed(product), threads);
   } else {
     plan_and_multiply(machine, product, threads);
   }
 }
 
-template void multiply(runtime::Machine&, const Product<float>&, int);
-template void multiply(runtime::Machine&, const Product<double>&, int);
+template void multiply_planned(runtime::Machine&, const Product<float>&, int);
+template void multiply_planned(runtime::Machine&, const Product<double>&, int);
 
 } // namespace simdnn::ops

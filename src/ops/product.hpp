@@ -2,6 +2,8 @@
 
 // The unchecked dense product, which the public GEMM and the trainer share.
 
+#include <array>
+
 #include "ops/shapes.hpp"
 #include "runtime/machine.hpp"
 #include "simdnn/gemm.hpp"
@@ -47,7 +49,8 @@ kernels::Epilogue<T> epilogue_of(const GemmOptions<T>& options) {
 
 /// The product as a single block, for a b whose rows are contiguous.
 template <class T>
-kernels::Block<T> whole_block(const kernels::Table<T>& kernels, const Product<T>& product) {
+[[gnu::always_inline]] inline kernels::Block<T> whole_block(const kernels::Table<T>& kernels,
+                                                            const Product<T>& product) {
   return {product.c.rows,
           product.c.cols,
           product.b.rows,
@@ -66,9 +69,30 @@ bool writes_in_place(const Product<T>& product) {
                                             has_contiguous_rows(product.options.saved));
 }
 
+/// Products this small fit in L1, and planning would take as long as computing them.
+template <class T>
+[[gnu::always_inline]] inline bool is_tiny(const Product<T>& product) {
+  const auto [m, n, k] = std::array{product.c.rows, product.c.cols, product.b.rows};
+  return m > 0 && n > 0 && k > 0 && m <= 256 && n <= 128 && k <= 256 && k * n <= 8192 &&
+         m * n * k <= 400'000 && (k <= 32 || n >= 8) && product.b.col_stride == 1 &&
+         writes_in_place(product) && product.options.alpha != 0 && !product.options.bf16;
+}
+
+template <class T>
+void multiply_planned(runtime::Machine& machine, const Product<T>& product, int threads);
+
 /// On as many threads as pay, up to `threads`. The result does not depend on their number.
 template <class T>
-void multiply(runtime::Machine& machine, const Product<T>& product, int threads = 1);
+[[gnu::always_inline]] inline void multiply(runtime::Machine& machine, const Product<T>& product,
+                                            int threads = 1) {
+  if (is_tiny(product)) {
+    const kernels::Table<T>& kernels = machine.kernels<T>();
+    (product.c.rows == 1 ? kernels.row_product : kernels.product)(whole_block(kernels, product));
+  } else {
+    // A copy, so that on the path above the product need never exist in memory.
+    multiply_planned(machine, Product<T>(product), threads);
+  }
+}
 
 /// c = beta·c + bias, or with the activations too, as an empty product would leave it.
 template <class T>

@@ -111,8 +111,8 @@ double SparseMatrix<T>::density() const {
 }
 
 template <Real T>
-void gemm(const SparseMatrix<T>& a, Input<T> b, MatrixView<T> c, const GemmOptions<T>& options,
-          const Context& context) {
+void gemm(const SparseMatrix<T>& a, const Input<T>& b, const MatrixView<T>& c,
+          const GemmOptions<T>& options, const Context& context) {
   const auto& index = a.storage();
   ops::require_product(index.shape, ops::shape(b), ops::shape(c), options);
   if (c.empty()) {
@@ -143,9 +143,9 @@ void gemm(const SparseMatrix<T>& a, Input<T> b, MatrixView<T> c, const GemmOptio
 
 template class SparseMatrix<float>;
 template class SparseMatrix<double>;
-template void gemm<float>(const SparseMatrix<float>&, Input<float>, MatrixView<float>,
+template void gemm<float>(const SparseMatrix<float>&, const Input<float>&, const MatrixView<float>&,
                           const GemmOptions<float>&, const Context&);
-template void gemm<double>(const SparseMatrix<double>&, Input<double>, MatrixView<double>,
-                           const GemmOptions<double>&, const Context&);
+template void gemm<double>(const SparseMatrix<double>&, const Input<double>&,
+                           const MatrixView<double>&, const GemmOptions<double>&, const Context&);
 
 } // namespace simdnn

@@ -60,11 +60,12 @@ public:
   /// c += alpha·s(rows, :)·b, where s has `all_rows`, `rows` starts a run, and b and c have
   /// contiguous rows.
   void add_product(const kernels::Run* s, Index all_rows, Range rows, MatrixView<const T> b,
-                   MatrixView<T> c, T alpha = 1) const {
+                   MatrixView<T> c, T alpha = 1, bool sequential = true) const {
     const Index width = band_width(b.rows);
     s += rows.first / height_;
     for (Index first = 0; first < b.rows; first += width, s += ceil_div(all_rows, height_)) {
-      runs_->product({rows.count, c.cols, s, {&b(first, 0), b.row_stride}, out(c), alpha});
+      runs_->product(
+          {rows.count, c.cols, s, {&b(first, 0), b.row_stride}, out(c), alpha, sequential});
     }
   }
 

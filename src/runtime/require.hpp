@@ -18,7 +18,7 @@ std::string message(const Parts&... parts) {
 
 /// Throws `std::invalid_argument`.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(Parts... parts) {
   throw std::invalid_argument(message(parts...));
 }
 

@@ -36,6 +36,7 @@ Engine<T>::Engine(runtime::Machine& machine, const Parameters<T>& parameters,
     piece_gradients_ = Matrix<T>(strategy_.threads,
                                  std::ranges::max(parameters.pieces(), {}, &Piece::size).size());
   }
+  governor_ = runtime::ThreadGovernor(strategy_.threads);
   stream_totals_.resize(strategy_.streams);
 
   const auto slots = static_cast<int>(std::min<Index>(strategy_.threads, strategy_.streams));
@@ -58,14 +59,21 @@ template <class T>
 Totals Engine<T>::run(const Batch& batch, GradientSink<T>* sink) {
   const Index streams =
       std::min(strategy_.streams, ops::ceil_div(batch.rows.size(), strategy_.tile_rows));
-  return streams > 1 ? run_streams(batch, streams, sink) : run_together(batch, sink);
+  const bool timed = strategy_.governed;
+  using Clock = runtime::ThreadGovernor::Clock;
+  const Clock::time_point start = timed ? Clock::now() : Clock::time_point{};
+  const Totals totals = streams > 1 ? run_streams(batch, streams, sink) : run_together(batch, sink);
+  if (timed) {
+    governor_.record(Clock::now() - start);
+  }
+  return totals;
 }
 
 /// Threads take whole streams. Their gradients are then added in order, piece by piece.
 template <class T>
 Totals Engine<T>::run_streams(const Batch& batch, Index streams, GradientSink<T>* sink) {
   const Index tiles = ops::ceil_div(batch.rows.size(), strategy_.tile_rows);
-  machine_.pool.run(streams, strategy_.threads, [&](Index stream, int thread) {
+  machine_.pool.run(streams, threads(), [&](Index stream, int thread) {
     const Index first = tiles * stream / streams;
     stream_totals_[stream] =
         run_stream(batch, {first, tiles * (stream + 1) / streams - first}, passes_[thread],
@@ -114,7 +122,7 @@ Totals Engine<T>::run_together(const Batch& batch, GradientSink<T>* sink) {
   TilePass<T>& pass = passes_.front();
   Totals totals;
   for (Index tile = 0; tile < tiles; ++tile) {
-    totals += run_tile(batch, tile, pass, strategy_.threads);
+    totals += run_tile(batch, tile, pass, threads());
     if (sink == nullptr) {
       continue;
     }
@@ -162,14 +170,12 @@ Totals Engine<T>::run_tile(const Batch& batch, Index tile, TilePass<T>& pass, in
 
   const Index group = group_rows(rows);
   std::array<Totals, max_groups> group_totals;
-  pool.run(ops::ceil_div(rows, group), threads, [&](Index index, int /*thread*/) {
+  const Index groups = ops::ceil_div(rows, group);
+  pool.run(groups, threads, [&](Index index, int /*thread*/) {
     group_totals[index] = pass.upper_layers(ops::part(rows, group, index));
   });
-  Totals totals;
-  for (const Totals& part : group_totals) {
-    totals += part;
-  }
-  return totals;
+  return std::accumulate(group_totals.begin(), group_totals.begin() + groups, Totals{},
+                         [](Totals sum, const Totals& part) { return sum += part; });
 }
 
 template class Engine<float>;

@@ -5,6 +5,7 @@
 
 #include "nn/engine/strategy.hpp"
 #include "nn/engine/tile_pass.hpp"
+#include "runtime/thread_governor.hpp"
 
 namespace simdnn::engine {
 
@@ -49,10 +50,11 @@ public:
   /// Calls body(piece, thread) for each piece of the parameters, on the engine's threads.
   template <class Body>
   void for_each_piece(const Body& body) const {
-    machine_.pool.run(std::ssize(parameters_.pieces()), strategy_.threads, body);
+    machine_.pool.run(std::ssize(parameters_.pieces()), threads(), body);
   }
 
 private:
+  int threads() const { return governor_.threads(); }
   Totals run_streams(const Batch& batch, Index streams, GradientSink<T>* sink);
   Totals run_stream(const Batch& batch, Range tiles, TilePass<T>& pass, T* gradient);
   Totals run_together(const Batch& batch, GradientSink<T>* sink);
@@ -63,6 +65,7 @@ private:
   const Parameters<T>& parameters_;
   Samples<T> samples_;
   Strategy strategy_{};
+  runtime::ThreadGovernor governor_;
   bool shuffled_;
   std::unique_ptr<Inputs<T>> inputs_;
   std::vector<TilePass<T>> passes_;

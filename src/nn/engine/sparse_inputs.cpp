@@ -72,7 +72,7 @@ public:
   void forward(const Tile& tile, Range rows, MatrixView<const T> weights, std::span<const T> bias,
                Activation activation, MatrixView<T> out) const override {
     kernels_.copy(out.rows, out.cols, {bias.data(), 0, 1}, ops::out(out));
-    by_row_.add_product(runs_of(tile), tile.rows.size(), rows, weights, out);
+    by_row_.add_product(runs_of(tile), tile.rows.size(), rows, weights, out, 1, !visit_.shuffled);
     ops::apply_activations(kernels_, out, {.activation = activation});
   }
 
@@ -94,7 +94,8 @@ public:
                                           runs_of(tile) + (features.first + first) / width * rows,
                                           ops::in(delta),
                                           {&gradient(first, 0), gradient.row_stride},
-                                          1});
+                                          1,
+                                          false});
     }
   }
 

@@ -70,6 +70,8 @@ Strategy choose_strategy(const Workload& work, const runtime::ThreadPool& pool) 
   strategy.threads = strategy.streams > 1
                          ? pool.threads_for(row_cycles * real(work.batch_rows) / 2)
                          : pool.threads_for(row_cycles * real(strategy.tile_rows) / 8);
+  strategy.governed =
+      strategy.threads > 1 && row_cycles * real(work.batch_rows) < 4e6 * strategy.threads;
   return strategy;
 }
 

@@ -28,6 +28,9 @@ struct Strategy {
   /// stream, the threads share the work of each tile instead.
   Index streams;
   int threads;
+  /// Steps are so short that hand-overs may cost more than threads gain, which only timing can
+  /// tell.
+  bool governed;
 };
 
 Strategy choose_strategy(const Workload& work, const runtime::ThreadPool& pool);
