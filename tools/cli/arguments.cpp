@@ -87,19 +87,7 @@ public:
     declare_split(args.split);
     group_ = "Training";
     for (const Setting& setting : settings()) {
-      const std::string name(setting.name);
-      const bool may_vary = command_ == Command::sweep && name != "seed";
-      add("--" + name, std::string(setting.placeholder), std::string(setting.help),
-          [&args, &setting, name, may_vary](Text text) {
-            setting.read(text, args.training);
-            args.given[name].push_back(text);
-            if (args.given[name].size() > 1 && !may_vary) {
-              throw UsageError(name == "seed"
-                                   ? "is given twice: simdnn sweep --seeds N tries several"
-                                   : "is given twice: simdnn sweep compares several values");
-            }
-          })
-          ->take_all();
+      add_setting(setting);
     }
     add("--from", "MODEL", "Start from this model's layers, weights and scaling",
         [&args](Text text) { args.model = read_path(text); });
@@ -132,6 +120,20 @@ private:
       return true;
     };
     return app_->add_option(name, read_all, help)->option_text(placeholder)->group(group_);
+  }
+
+  void add_setting(const Setting& setting) {
+    const std::string name(setting.name);
+    const bool may_vary = command_ == Command::sweep && name != "seed";
+    const auto read = [&args = *args_, &setting, name, may_vary](Text text) {
+      if (args.given.contains(name) && !may_vary) {
+        throw UsageError(name == "seed" ? "is given twice: simdnn sweep --seeds N tries several"
+                                        : "is given twice: simdnn sweep compares several values");
+      }
+      setting.read(text, args.training);
+      args.given[name].push_back(text);
+    };
+    add("--" + name, std::string(setting.placeholder), std::string(setting.help), read)->take_all();
   }
 
   /// An option that the command which repeats a run copies as it was typed.

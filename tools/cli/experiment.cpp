@@ -18,9 +18,10 @@ constexpr double default_test_fraction = 0.2;
 
 /// A tenth of the rows, and less once that is more than enough to tell epochs apart. A sweep has
 /// to tell whole settings apart, and takes twice as many.
-double default_validation_fraction(Index rows, Command command) {
-  constexpr double enough_rows = 2000;
-  const double share = std::min(0.1, enough_rows / static_cast<double>(rows));
+double default_validation_fraction(double rows, Command command) {
+  constexpr double enough_rows = 4000;
+  const double share = std::min(0.1, enough_rows / rows);
+  // In whole thousandths, to be shown in a command.
   return std::ceil(1000 * share) / (command == Command::sweep ? 500 : 1000);
 }
 
@@ -41,9 +42,10 @@ Dataset rows_between(const Dataset& data, Index first, Index end) {
 
 void split_rows(Experiment& experiment, const Dataset& data, double test_fraction,
                 const Arguments& args) {
+  const double rows_left = (1 - test_fraction) * static_cast<double>(data.rows());
   experiment.split = {
       test_fraction,
-      args.split.validation.value_or(default_validation_fraction(data.rows(), args.command)),
+      args.split.validation.value_or(default_validation_fraction(rows_left, args.command)),
       args.split.seed.value_or(args.training.seed)};
   experiment.parts = split(data, experiment.split);
 }

@@ -63,7 +63,8 @@ auto standing(const Combination& combination) {
   const auto mean = [&](auto value) { return combination.spread(value).value_or(Spread{}).mean; };
   // Rounded, so that the order in which equal accuracies were summed cannot break their tie.
   const double score = std::round(1e9 * mean(&Trial::validation_score));
-  return std::tuple(combination.failures(), -score, mean(&Trial::validation_loss));
+  return std::tuple(combination.failures(), -score, mean(&Trial::validation_loss),
+                    combination.name);
 }
 
 } // namespace
@@ -166,8 +167,8 @@ void run_sweep(Sweep& sweep, const Job& job) {
     std::rethrow_exception(error);
   }
   if (sweep.ranked) {
-    std::stable_sort(sweep.combinations.begin(), sweep.combinations.end(),
-                     [](const auto& a, const auto& b) { return standing(a) < standing(b); });
+    std::sort(sweep.combinations.begin(), sweep.combinations.end(),
+              [](const auto& a, const auto& b) { return standing(a) < standing(b); });
   }
   sweep.seconds = stopwatch.seconds();
 }

@@ -22,8 +22,8 @@ constexpr Index most_points = 2000;
 std::vector<Index> largest(const std::vector<double>& sizes, Index count) {
   std::vector<Index> order(sizes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return sizes[a] > sizes[b]; });
+  std::sort(order.begin(), order.end(),
+            [&](Index a, Index b) { return sizes[a] != sizes[b] ? sizes[a] > sizes[b] : a < b; });
   order.resize(std::min(count, std::ssize(order)));
   std::sort(order.begin(), order.end());
   return order;
