@@ -22,6 +22,7 @@ io_sources = files(
   'table/block.cpp',
   'table/cell.cpp',
   'table/dialect.cpp',
+  'table/evidence.cpp',
   'table/fold.cpp',
   'table/heading.cpp',
   'table/layout.cpp',

@@ -93,6 +93,8 @@ TEST_CASE("column names may be numbers") {
   CHECK(load("0,1,2\n" + body + body + body).rows().size() == 12);
   CHECK(load("0,1,target\n1.5,2,0\n2.5,3,1\n").inputs() == Names{"0", "1"});
   CHECK(load("400,410,kind\n" + body).inputs() == Names{"400", "410"});
+  CHECK(load("2019,2020,kind\n900,3000,p\n2500,100,q\n1,7,p\n").rows().size() == 3);
+  CHECK(load("400,410,420,430\n.1,.2,.3,.4\n.5,.6,.7,.8\n").rows().size() == 2);
   CHECK(load("0,1,2\n3,4,5\n6,7,8\n").rows().size() == 3);
 }
 
@@ -107,9 +109,14 @@ TEST_CASE("aligned columns may have names with spaces, quoted values and row nam
   const Loaded loaded = load("trunk width  root depth  kind\n" + rows);
   CHECK(loaded.inputs() == Names{"trunk width", "root depth"});
   CHECK(loaded.encoding.classes == Names{"elm", "red oak"});
+  CHECK(load("  a b\n0 0.5 x\n1 1.5 y\n2 2.5 x\n").inputs() == Names{"a"});
   CHECK(load("# a b kind\n" + rows).inputs() == Names{"a", "b"});
   CHECK(load("\"a\" \"b\" \"c\"\n\"1\" 0.5 7 x\n\"2\" 1.5 7 y\n\"3\" 2.5 8 x\n").inputs() ==
         Names{"a", "b"});
+}
+
+TEST_CASE("spaces within values are no delimiter") {
+  CHECK(load("w,y\n12 kg,p\n15 kg,q\n").encoding.feature_names() == Names{"w=12 kg", "w=15 kg"});
 }
 
 TEST_CASE("doubled tabs are one delimiter only in a row that would be too long") {
@@ -131,6 +138,7 @@ TEST_CASE("repeated and absent names are made distinct") {
 TEST_CASE("numbers are read as spreadsheets show them") {
   const Loaded loaded = load("a,b,c,d,y\n\"1,234.5\",$12,45%,+1e2,p\n-.5,($3.50),1.5%,\u22127,q\n");
   CHECK(loaded.rows() == Rows{{1234.5, 12, 0.45, 100, 0}, {-0.5, -3.5, 0.015, -7, 1}});
+  CHECK(load("a,y\n'0.5',p\n'2',q\n").rows() == Rows{{0.5, 0}, {2, 1}});
   CHECK(load("a;b;y\n1.234,5;1 200 \u20AC;p\n2.000;0,5;q\n").rows() ==
         Rows{{1234.5, 1200, 0}, {2000, 0.5, 1}});
 }
@@ -184,6 +192,7 @@ TEST_CASE("a damaged row is an error with its line, wherever it stands") {
   CHECK(contains(refusal(header + body + "1e999,2,oak\n"), "is not a finite number"));
   CHECK(contains(refusal("width,kind\n" + body), "line 2: it has 3 values, but the header has 2"));
   CHECK(contains(refusal("a,\"b,c\n" + body), "line 1"));
+  CHECK(contains(refusal(header + body + header + body), "line 6, column 1 (width)"));
   CHECK(contains(refusal(header + body + "Total,94,\n"), "a row of totals"));
 }
 

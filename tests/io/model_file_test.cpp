@@ -200,6 +200,7 @@ TEST_CASE("every size, offset and field of a model file is checked") {
       {raw<std::uint64_t>({UINT64_MAX}) + "{}", "the limit is"},
       {framed("{nonsense}", ""), "not valid JSON"},
       {framed("{\"a\":" + std::string(100000, '['), ""), "nested too deeply"},
+      {framed("{\"a\":[" + repeated("0,", 5000001) + "0]}", ""), "limit of 5000000 values"},
       {io::serialize_model(version_1()) + "x", "belong to no tensor"},
       {edited("[24,32]", "[16,24]"), "overlap"},
       {edited("[0,24]", "[24,0]"), "do not agree"},

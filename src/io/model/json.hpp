@@ -6,16 +6,18 @@
 #include <string_view>
 
 #include "io/message.hpp"
+#include "simdnn/io/limits.hpp"
 
 namespace simdnn::io {
 
 using Json = nlohmann::json;
 
-/// Parses JSON from a model file. Deep nesting, which costs far more memory than its text and which
-/// no model has, is refused first.
+/// Parses JSON from a model file. What would cost far more memory than its text is refused first.
 inline Json parse_json(std::string_view text, const std::string& name) {
   constexpr int deepest = 8;
+  constexpr Index most_values = 5 * limits::columns;
   int depth = 0;
+  Index values = 0;
   bool in_string = false;
   for (std::size_t i = 0; i < text.size() && depth >= 0; ++i) {
     const char c = text[i];
@@ -24,6 +26,9 @@ inline Json parse_json(std::string_view text, const std::string& name) {
       in_string = c != '"';
     } else if (c == '"') {
       in_string = true;
+    } else if (c == ',' && ++values > most_values) {
+      fail(name,
+           "its header has more than the limit of " + std::to_string(most_values) + " values");
     } else if (c == ']' || c == '}') {
       --depth;
     } else if ((c == '[' || c == '{') && ++depth > deepest) {

@@ -98,6 +98,9 @@ std::optional<double> parse_number(std::string_view text, char decimal) {
   if (const auto plain = parse_plain_number(text, decimal)) {
     return plain;
   }
+  if (text.size() > 2 && text.starts_with('\'') && text.ends_with('\'')) {
+    return parse_plain_number(text.substr(1, text.size() - 2), decimal);
+  }
   const bool bracketed = text.size() > 2 && text.starts_with('(') && text.ends_with(')');
   if (bracketed) {
     text = text.substr(1, text.size() - 2);

@@ -23,7 +23,11 @@ double plausibility(const Sample& sample) {
     fitting += sample.fits(record) ? 1 : 0;
     for (const std::string_view cell : record.cells) {
       cells += cell.empty() ? 0 : 1;
-      numbers += parse_number(cell, '.') || parse_number(cell, ',') ? 1 : 0;
+      if (parse_number(cell, '.') || parse_number(cell, ',')) {
+        ++numbers;
+      } else if (sample.delimiter == aligned && cell.find_first_of(",;") != std::string::npos) {
+        --numbers; // "12 kg,yes" is no number and a word.
+      }
     }
   }
   // A header holds the true delimiter too, but no decimal commas.

@@ -1,11 +1,11 @@
 #include "io/table/heading.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <functional>
 #include <unordered_set>
 
 #include "io/table/cell.hpp"
+#include "io/table/evidence.hpp"
 #include "io/table/fold.hpp"
 
 namespace simdnn::io {
@@ -14,45 +14,11 @@ namespace {
 /// How far down a header is looked for.
 constexpr std::size_t search_depth = 100;
 
-/// What a column holds in the sample's tail.
-struct Profile {
-  Index numbers = 0;
-  Index fractions = 0;
-  Index words = 0;
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
-
-  bool numeric() const { return numbers > words; }
-  bool is_far_from(double value) const {
-    const double reach = 2 * (high - low) + std::abs(high);
-    return value < low - reach || value > high + reach;
-  }
-};
-
-/// How a record compares with the columns below it.
-struct Evidence {
-  std::vector<double> numbers;
-  Index outliers = 0;
-  Index numbers_over_words = 0;
-  Index words = 0;
-  Index words_over_numbers = 0;
-  /// Of those, the ones that start as a number does, like "5.1x".
-  Index typos = 0;
-  /// Words that recur below, as categories do and names do not.
-  Index categories = 0;
-};
-
 class Judge {
 public:
   Judge(const Sample& sample, char decimal, const TableOptions& options)
-      : sample_(sample), records_(sample.records), decimal_(decimal), options_(options),
-        profiles_(sample.width) {
-    for (const Record& record : sample.tail()) {
-      for (Index col = 0; record.size() == sample.width && col < sample.width; ++col) {
-        add(profiles_[col], read(record.cells[col]));
-      }
-    }
-  }
+      : sample_(sample), records_(sample.records), options_(options),
+        columns_(sample, decimal, options.missing) {}
 
   /// A header that leaves no doubt, whatever stands above it.
   std::optional<std::size_t> clear_header() const {
@@ -68,7 +34,7 @@ public:
           break;
         }
         rows_above += sample_.fits(record) && 2 * record.filled() > sample_.used &&
-                      !evidence(i).numbers.empty();
+                      !columns_.compare(i).numbers.empty();
         continue;
       }
       // A few lines such as "Rows,150" may stand above, if a blank line sets them off.
@@ -89,7 +55,7 @@ public:
     if (!sample_.fits(records_[i])) {
       return false;
     }
-    const Evidence found = evidence(i);
+    const Evidence found = columns_.compare(i);
     return found.numbers.empty() && found.words_over_numbers > found.typos && found.categories == 0;
   }
 
@@ -105,11 +71,12 @@ public:
   /// For any record but the last.
   bool is_title(std::size_t i) const {
     const Record& record = records_[i];
-    const Evidence found = evidence(i);
+    const Evidence found = columns_.compare(i);
     if (is_size_line(record, found)) {
       return true;
     }
-    if (record.unclosed || found.categories > 0 || read(record.cells[0]).kind != CellKind::text) {
+    if (record.unclosed || found.categories > 0 ||
+        columns_.read(record.cells[0]).kind != CellKind::text) {
       return false;
     }
     if (sample_.fits(record)) {
@@ -133,7 +100,7 @@ public:
 
   /// For the first record below the titles, where no header is clear.
   bool is_header(std::size_t i) const {
-    const Evidence found = evidence(i);
+    const Evidence found = columns_.compare(i);
     if (records_[i].unclosed || holds_expected_value(records_[i])) {
       return false;
     }
@@ -147,7 +114,7 @@ public:
     if (found.categories > 0) {
       return false;
     }
-    if (counts_columns(found)) {
+    if (counts_columns(found) || is_series(found)) {
       return true;
     }
     // Years or wavelengths as names, beside a word.
@@ -159,55 +126,12 @@ public:
   }
 
 private:
-  Cell read(std::string_view text) const { return read_cell(text, decimal_, options_.missing); }
   std::size_t depth() const { return std::min(records_.size(), search_depth); }
-
-  static void add(Profile& profile, Cell cell) {
-    profile.words += cell.kind == CellKind::text ? 1 : 0;
-    if (cell.kind == CellKind::number) {
-      ++profile.numbers;
-      profile.fractions += cell.number != std::trunc(cell.number) ? 1 : 0;
-      profile.low = std::min(profile.low, cell.number);
-      profile.high = std::max(profile.high, cell.number);
-    }
-  }
 
   static Index distinct_cells(const Record& record) {
     std::unordered_set<std::string_view> cells(record.cells.begin(), record.cells.end());
     cells.erase("");
     return std::ssize(cells);
-  }
-
-  bool recurs(std::size_t i, Index col) const {
-    const Record& record = records_[i];
-    const auto below = std::span(records_).subspan(i + 1);
-    return std::any_of(below.begin(), below.end(), [&](const Record& other) {
-      return col < other.size() && other.cells[col] == record.cells[col] && sample_.fits(other);
-    });
-  }
-
-  Evidence evidence(std::size_t i) const {
-    Evidence found;
-    const Record& record = records_[i];
-    for (Index col = 0; col < std::min(record.size(), sample_.width); ++col) {
-      const Profile& profile = profiles_[col];
-      const std::string_view text = record.cells[col];
-      const Cell cell = read(text);
-      if (cell.kind == CellKind::number) {
-        found.numbers.push_back(cell.number);
-        found.numbers_over_words += profile.words > 0 && profile.numbers == 0 ? 1 : 0;
-        found.outliers += !profile.numeric() || profile.is_far_from(cell.number) ? 1 : 0;
-      } else if (cell.kind == CellKind::text) {
-        ++found.words;
-        if (profile.numeric()) {
-          ++found.words_over_numbers;
-          found.typos += is_digit(text[0]) ? 1 : 0;
-        } else {
-          found.categories += recurs(i, col) ? 1 : 0;
-        }
-      }
-    }
-    return found;
   }
 
   /// "150,4,setosa,versicolor,virginica": the numbers of rows and features, and the classes.
@@ -232,12 +156,23 @@ private:
         return false;
       }
     }
-    const bool over_fractions = std::any_of(profiles_.begin(), profiles_.end(), [](const auto& p) {
-      return p.numbers > 4 && p.fractions == p.numbers;
-    });
     const std::size_t count = found.numbers.size();
     return count >= 5 || (count >= 2 && found.words_over_numbers > found.typos) ||
-           (count >= 3 && (over_fractions || found.words > 0 || found.numbers_over_words > 0));
+           (count >= 3 &&
+            (columns_.any_fractional() || found.words > 0 || found.numbers_over_words > 0));
+  }
+
+  /// Evenly spaced numbers that are years, or unlike the values below them.
+  static bool is_series(const Evidence& found) {
+    const std::vector<double>& numbers = found.numbers;
+    if (numbers.size() < 2 || numbers[1] <= numbers[0]) {
+      return false;
+    }
+    const auto uneven = [&](double a, double b) { return b - a != numbers[1] - numbers[0]; };
+    const bool years = numbers[0] >= 1900 && numbers[0] <= 2100 && numbers[1] == numbers[0] + 1;
+    const bool alien = found.numbers_over_words > 0 || 2 * found.outliers > std::ssize(numbers);
+    return std::adjacent_find(numbers.begin(), numbers.end(), uneven) == numbers.end() &&
+           ((years && (found.words > 0 || numbers.size() > 2)) || (alien && numbers.size() > 3));
   }
 
   std::optional<std::size_t> expected_header() const {
@@ -252,7 +187,7 @@ private:
       for (const std::string_view cell : record.cells) {
         const bool is_known = !cell.empty() && keys.contains(name_key(cell));
         known += is_known ? 1 : 0;
-        known_words += is_known && read(cell).kind == CellKind::text ? 1 : 0;
+        known_words += is_known && columns_.read(cell).kind == CellKind::text ? 1 : 0;
       }
       const bool all_names = known == std::ssize(keys) && known == record.filled() && i == 0;
       const bool most_names = 2 * known_words > std::min(sample_.used, std::ssize(keys));
@@ -267,15 +202,14 @@ private:
     const std::vector<std::string>& values = options_.expected_values;
     const std::unordered_set<std::string_view> known(values.begin(), values.end());
     return std::any_of(record.cells.begin(), record.cells.end(), [&](std::string_view cell) {
-      return known.contains(cell) && read(cell).kind == CellKind::text;
+      return known.contains(cell) && columns_.read(cell).kind == CellKind::text;
     });
   }
 
   const Sample& sample_;
   const std::vector<Record>& records_;
-  char decimal_;
   const TableOptions& options_;
-  std::vector<Profile> profiles_;
+  SampledColumns columns_;
 };
 
 } // namespace

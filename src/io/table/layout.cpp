@@ -56,13 +56,14 @@ std::vector<std::string> split_at_gaps(std::string_view line) {
   return names;
 }
 
-/// R leaves out the name of its column of row names.
+/// R, and pandas when it prints, leave out the name of the column of row names.
 bool starts_with_row_names(std::span<const Record> rows) {
   std::unordered_set<std::string_view> seen;
   return rows.size() > 1 && std::all_of(rows.begin(), rows.end(), [&](const Record& row) {
            const std::string_view cell = row.cells[0];
            const bool quoted = *row.begin == '"';
-           const bool counts = cell == std::to_string(seen.size() + 1);
+           const bool counts =
+               cell == std::to_string(seen.size() + (rows[0].cells[0] == "0" ? 0 : 1));
            return (quoted || counts || !parse_number(cell, '.')) && seen.insert(cell).second;
          });
 }
