@@ -78,7 +78,8 @@ class Predict(CliTest):
         other = self.simdnn(f"eval {MODEL} other.csv --json")
         self.assertEqual(json.loads(other.stdout), metrics["test"])
         self.assertNotIn("trained on", other.stderr)
-        own = self.simdnn(f"eval {MODEL} blobs.csv")
+        own = self.simdnn("eval run blobs.csv --label u")
+        self.assertIn("--label has no effect", own.stderr)
         self.assertIn("trained on this file", own.stderr)
         self.assertIn("120 rows: accuracy 100.00%", own.stdout)
 

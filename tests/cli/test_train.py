@@ -34,6 +34,13 @@ class Train(CliTest):
         self.assertGreater(test["r2"], 0.99)
         self.assertGreater(test["rmse"], 1, "in the label's own units")
 
+    def test_the_defaults_are_those_in_the_manual(self):
+        options = self.train("", IRIS)["options"]
+        expected = {"validation": 0.1, "hidden": [128], "batch": 16, "lr": 0.003, "epochs": 300}
+        self.assertEqual({key: options[key] for key in expected}, expected)
+        with_momentum = self.train("--optimizer sgd --momentum 0.9 --force", IRIS)
+        self.assertEqual(with_momentum["options"]["lr"], 0.005)
+
     def test_says_what_it_understood_label_first(self):
         rows = blobs()
         self.write_table("ids.csv", [[i or "Id", *row] for i, row in enumerate(rows)])

@@ -30,6 +30,7 @@ class Usage(CliTest):
             "--seed -1": "--seed needs",
             "--activation swish": "sigmoid, tanh, relu, gelu",
             "--init normal:": "--init needs",
+            "--delimiter 5": "delimiter",
             "--validation 1": "--validation needs",
             "--validation 0 --patience 5": "--validation 0",
             "--test-rows 5 --test-fraction 0.1": "--test-rows",

@@ -61,7 +61,7 @@ public:
 
   Declaration& model() {
     Arguments& args = *args_;
-    add("MODEL", "", "A model.safetensors, or a PyTorch state dict in that format",
+    add("MODEL", "", "A safetensors file (a PyTorch state dict too), or a run folder",
         [&args](Text text) { args.model = read_path(text); })
         ->required();
     add("--activation", "NAME", "The activation of a PyTorch state dict", [&args](Text text) {

@@ -69,8 +69,7 @@ void split_table(Experiment& experiment, const Dataset& labelled, Index file_row
 
 void load_test_file(Experiment& experiment, const std::string& path, const Arguments& args,
                     const Context& context) {
-  const io::Table table =
-      io::read_table(path, io::options_for(experiment.encoding, args.table), context);
+  const io::Table table = open_table(path, experiment.encoding, args, context);
   experiment.test_samples = io::encode(table, experiment.encoding, io::Labels::required, context);
   experiment.parts.test = experiment.test_samples.dataset();
   for (const io::Note& note : experiment.test_samples.notes) {
@@ -91,10 +90,9 @@ std::optional<io::ImageShape> square_image(Index pixels) {
 void load_table(Experiment& experiment, const Arguments& args, const Context& context) {
   const io::SavedModel* start = experiment.start ? &*experiment.start : nullptr;
   const bool inherits_columns = start != nullptr && !start->imported;
-  const io::Table table = io::read_table(
-      args.data, inherits_columns ? io::options_for(start->encoding, args.table) : args.table,
-      context);
-  io::ColumnChoice choice = inherits_columns ? io::columns_for(*start, table, args.columns)
+  const io::Table table =
+      open_table(args.data, inherits_columns ? start->encoding : io::Encoding{}, args, context);
+  io::ColumnChoice choice = inherits_columns ? model_columns(*start, table, args)
                                              : io::choose_columns(table, args.columns);
   experiment.encoding = std::move(choice.encoding);
   experiment.fingerprint = table.fingerprint();

@@ -1,16 +1,23 @@
 #include "model_source.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <span>
 #include <stdexcept>
 
 #include "console.hpp"
+#include "run_folder.hpp"
 #include "simdnn/io/idx.hpp"
 #include "text.hpp"
 #include "values.hpp"
 
 namespace simdnn::cli {
 namespace {
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored; // The readers report a path that cannot be opened.
+  return path != "-" && std::filesystem::is_directory(path, ignored);
+}
 
 io::Samples read_images(const io::SavedModel& model, const Arguments& args, io::Labels labels) {
   if (labels == io::Labels::ignored) {
@@ -26,7 +33,10 @@ io::Samples read_images(const io::SavedModel& model, const Arguments& args, io::
 } // namespace
 
 io::SavedModel open_model(const Arguments& args) {
-  const std::string path = args.model.value_or("");
+  std::string path = args.model.value_or("");
+  if (is_folder(path)) {
+    path = std::filesystem::path(path) / model_file;
+  }
   io::ImportOptions options{.task = args.columns.task};
   if (args.given.contains("activation")) {
     options.activation = args.training.activation;
@@ -45,8 +55,7 @@ io::SavedModel open_model(const Arguments& args) {
 }
 
 bool is_idx_folder(const Arguments& args) {
-  std::error_code ignored; // The table reader reports a path that cannot be opened.
-  if (args.data == "-" || !std::filesystem::is_directory(args.data, ignored)) {
+  if (!is_folder(args.data)) {
     return false;
   }
   for (std::size_t i = 0; i < args.table_words.size(); i += 2) {
@@ -57,6 +66,31 @@ bool is_idx_folder(const Arguments& args) {
     }
   }
   return true;
+}
+
+io::Table open_table(const std::string& path, const io::Encoding& known, const Arguments& args,
+                     const Context& context) {
+  try {
+    return io::read_table(path, io::options_for(known, args.table), context);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+}
+
+io::ColumnChoice model_columns(const io::SavedModel& model, const io::Table& table,
+                               const Arguments& args) {
+  io::ColumnChoice choice = io::columns_for(model, table, args.columns);
+  if (model.encoding.inputs.empty()) {
+    return choice;
+  }
+  choice.notes.push_back({"label: " + model.encoding.label + ", with the model's own inputs"});
+  for (const std::string option : {"--label", "--ignore", "--keep", "--categorical", "--weight"}) {
+    if (std::count(args.table_words.begin(), args.table_words.end(), option) > 0) {
+      choice.notes.push_back(
+          {"note: the model fixes the columns, so " + option + " has no effect"});
+    }
+  }
+  return choice;
 }
 
 void require_same_inputs(const Network& network, const Dataset& data, const Arguments& args) {
@@ -73,9 +107,8 @@ ModelInput read_model_input(const io::SavedModel& model, const Arguments& args, 
   if (is_idx_folder(args)) {
     input.samples = read_images(model, args, labels);
   } else {
-    const io::Table table =
-        io::read_table(args.data, io::options_for(model.encoding, args.table), context);
-    const io::ColumnChoice choice = io::columns_for(model, table, args.columns);
+    const io::Table table = open_table(args.data, model.encoding, args, context);
+    const io::ColumnChoice choice = model_columns(model, table, args);
     input.samples = io::encode(table, choice.encoding, labels, context);
     input.classes = choice.encoding.classes;
     input.is_training_file = table.fingerprint() == model.fingerprint;
