@@ -79,31 +79,6 @@ TEST_CASE("Trainer: each epoch takes every row once, in a new order, down to a l
   }
 }
 
-TEST_CASE("Trainer: batches of any size give the same network dense and skipping zeros") {
-  const Samples samples({.rows = 500, .cols = 300, .outputs = 10, .density = 0.15, .patchy = true});
-  on_every_isa([&](const Context& context) {
-    for (const Index batch : {7, 200, 500}) {
-      const auto train = [&](ZeroSkipping path) {
-        return trained(samples.data(),
-                       {.hidden = {{19, 5}},
-                        .activation = Activation::tanh,
-                        .scale = ScaleMode::max,
-                        .optimizer = Optimizer::sgd,
-                        .learning_rate = 0.01,
-                        .momentum = 0.9,
-                        .l2 = 0.001,
-                        .dropout = 0.2,
-                        .batch = batch,
-                        .epochs = 2,
-                        .precision = Precision::f64,
-                        .zero_skipping = path},
-                       context);
-      };
-      CHECK(near(train(ZeroSkipping::always), train(ZeroSkipping::never)));
-    }
-  });
-}
-
 TEST_CASE("Trainer: skips zeros when the data is sparse, or when told to") {
   const auto skips = [](double density, ZeroSkipping choice) {
     const Samples samples({.rows = 500, .cols = 300, .density = density});
@@ -149,6 +124,32 @@ TEST_CASE("Trainer: only the ratios of row weights matter") {
 }
 
 TEST_SUITE("slow") {
+
+  TEST_CASE("Trainer: batches of any size give the same network dense and skipping zeros") {
+    const Samples samples(
+        {.rows = 500, .cols = 300, .outputs = 10, .density = 0.15, .patchy = true});
+    on_every_isa([&](const Context& context) {
+      for (const Index batch : {7, 200, 500}) {
+        const auto train = [&](ZeroSkipping path) {
+          return trained(samples.data(),
+                         {.hidden = {{19, 5}},
+                          .activation = Activation::tanh,
+                          .scale = ScaleMode::max,
+                          .optimizer = Optimizer::sgd,
+                          .learning_rate = 0.01,
+                          .momentum = 0.9,
+                          .l2 = 0.001,
+                          .dropout = 0.2,
+                          .batch = batch,
+                          .epochs = 2,
+                          .precision = Precision::f64,
+                          .zero_skipping = path},
+                         context);
+        };
+        CHECK(near(train(ZeroSkipping::always), train(ZeroSkipping::never)));
+      }
+    });
+  }
 
   // With a tiny rate, the steps of equal batches add up to the gradient of the whole set.
   TEST_CASE("Trainer: shuffled batches of any size add up to the full gradient") {
