@@ -25,6 +25,22 @@ Index select(const Table::Contents& table, const NameIndex& index, const std::st
   return static_cast<Index>(number) - 1;
 }
 
+/// The usual case, which needs no index: the columns of the training file.
+std::optional<Match> match_in_order(std::span<const std::string> names, const Encoding& encoding) {
+  Match match;
+  for (Index col = 0; col < std::ssize(names); ++col) {
+    const std::size_t next = match.inputs.size();
+    if (next < encoding.inputs.size() && names[col] == encoding.inputs[next].name) {
+      match.inputs.push_back(col);
+    } else if (names[col] == encoding.label) {
+      match.label = col;
+    } else if (names[col] == encoding.weight) {
+      match.weight = col;
+    }
+  }
+  return match.inputs.size() == encoding.inputs.size() ? std::optional(match) : std::nullopt;
+}
+
 Match match_names(const Table::Contents& table, std::span<const std::string> names,
                   const Encoding& encoding) {
   const NameIndex index(names);
@@ -148,9 +164,12 @@ bool holds_classes(const Table::Contents& table, Index col, const Encoding& enco
 }
 
 Match match_columns(const Table::Contents& table, const Encoding& encoding, Labels labels) {
-  Match match = encoding.has_header && table.layout.has_header
-                    ? match_names(table, table.names, encoding)
-                    : match_positions(table, encoding, labels);
+  std::optional<Match> same =
+      table.names == encoding.columns ? match_in_order(table.names, encoding) : std::nullopt;
+  const bool named = encoding.has_header && table.layout.has_header;
+  Match match = same    ? std::move(*same)
+                : named ? match_names(table, table.names, encoding)
+                        : match_positions(table, encoding, labels);
   if (labels == Labels::ignored) {
     match.label = match.weight = std::nullopt;
   } else if (!match.label) {
