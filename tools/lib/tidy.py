@@ -41,12 +41,10 @@ def write_database() -> set[Path]:
 
 
 def is_clean(source: Path) -> bool:
-    run = subprocess.run(
-        ["clang-tidy-19", "--quiet", "-p", DATABASE, source],
-        check=False,
-        capture_output=True,
-        text=True,
-    )
+    # The build has no C source whose flags could be borrowed.
+    flags = ["--", "-std=c99", "-Iinclude"] if source.suffix == ".c" else ["-p", str(DATABASE)]
+    command = ["clang-tidy-19", "--quiet", str(source), *flags]
+    run = subprocess.run(command, check=False, capture_output=True, text=True)
     if run.returncode != 0:
         print(run.stdout or run.stderr, end="", flush=True)
     return run.returncode == 0
