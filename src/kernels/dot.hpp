@@ -13,9 +13,11 @@ inline constexpr int dot_width = lanes<T> < 4 ? lanes<T> : 4;
 inline constexpr int dot_height = register_count / 8;
 
 template <int Height, int Width, class T>
-[[gnu::noinline, gnu::flatten]] void dot_tile(const Block<T>& block, Index row, Index col) {
+SIMDNN_INLINE void dot_tile(const Block<T>& block, Index row, Index col) {
   const Rows<const T> a{block.a.data + row * block.a.row_stride, block.a.row_stride};
   const Rows<const T> b{row_at(block.b, col), block.b.stride};
+
+  const std::uintptr_t next_tile = Width * b.stride * Index{sizeof(T)};
 
   Vec<T> partial[Height][dot_width<T>];
   clear(partial);
@@ -24,6 +26,10 @@ template <int Height, int Width, class T>
     SIMDNN_UNROLL
     for (int j = 0; j < Width; ++j) {
       b_part[j] = inside.load(row_at(b, j) + k);
+      // The rows are often too short for the hardware to notice.
+      if constexpr (Width == dot_width<T>) {
+        prefetch(address_of(row_at(b, j) + k) + next_tile);
+      }
     }
     SIMDNN_UNROLL
     for (int i = 0; i < Height; ++i) {
@@ -44,16 +50,42 @@ template <int Height, int Width, class T>
              Rows<T>{row_at(block.c, row), block.c.stride});
 }
 
+/// Covers `rows` × `cols`, which are multiples of the tile's sides.
+template <int Height, int Width, class T>
+[[gnu::noinline, gnu::flatten]] void dot_tiles(const Block<T>& block, Index first_row, Index rows,
+                                               Index first_col, Index cols) {
+  for (Index row = first_row; row < first_row + rows; row += Height) {
+    for (Index col = first_col; col < first_col + cols; col += Width) {
+      dot_tile<Height, Width>(block, row, col);
+    }
+  }
+}
+
+/// Calls body(Constant<size>, first, count) for the full tiles along a side, and for the rest.
+template <int Size, class Body>
+SIMDNN_INLINE void for_full_and_rest(Index first, Index count, const Body& body) {
+  const Index rest = count % Size;
+  if (count > rest) {
+    body(Constant<Size>{}, first, count - rest);
+  }
+  if (rest > 0) {
+    with_constant<Size - 1>(rest, [&](auto size) { body(size, first + count - rest, rest); });
+  }
+}
+
 template <class T>
 [[gnu::flatten]] void dot(const Block<T>& block) noexcept {
-  for (Index row = 0; row < block.m; row += dot_height) {
-    with_constant<dot_height>(block.m - row, [&]<int Height>(Constant<Height>) {
-      for (Index col = 0; col < block.n; col += dot_width<T>) {
-        with_constant<dot_width<T>>(block.n - col, [&]<int Width>(Constant<Width>) {
-          dot_tile<Height, Width>(block, row, col);
-        });
-      }
-    });
+  // Rows of a stay in L1 from the full tiles to the rest.
+  const Index group = block.n > dot_width<T> ? 2 * dot_height : block.m;
+  for (Index first = 0; first < block.m; first += group) {
+    for_full_and_rest<dot_height>(first, smaller(group, block.m - first),
+                                  [&]<int Height>(Constant<Height>, Index row, Index rows) {
+                                    for_full_and_rest<dot_width<T>>(
+                                        0, block.n,
+                                        [&]<int Width>(Constant<Width>, Index col, Index cols) {
+                                          dot_tiles<Height, Width>(block, row, rows, col, cols);
+                                        });
+                                  });
   }
   finish_rows(block.epilogue, 0, block.m, block.n, block.c);
 }

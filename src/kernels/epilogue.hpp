@@ -38,13 +38,21 @@ SIMDNN_INLINE void store_tile(Vec<T> (&sums)[Height][Vectors], Strip strip,
   for_each_sum([&](Vec<T>& sum, T* row, int v) { strip.store(row, v, sum); });
 }
 
+constexpr bool needs_second_pass(Activation activation) {
+  return activation != Activation::identity && activation != Activation::relu;
+}
+template <class T>
+SIMDNN_INLINE bool has_second_pass(const Epilogue<T>& epilogue) {
+  return needs_second_pass(epilogue.activation) || epilogue.derivative != Activation::identity;
+}
+
 /// Applies the rest of the epilogue to stored rows of c.
 template <class T>
 SIMDNN_INLINE void finish_rows(const Epilogue<T>& epilogue, Index first, Index rows, Index cols,
                                Rows<T> c) {
   const Rows<T> out{row_at(c, first), c.stride};
   const Rows<const T> in{out.data, out.stride};
-  if (epilogue.activation != Activation::identity && epilogue.activation != Activation::relu) {
+  if (needs_second_pass(epilogue.activation)) {
     activate<T>(epilogue.activation, rows, cols, in, nullptr, out);
   }
   if (epilogue.derivative != Activation::identity) {

@@ -15,7 +15,7 @@ endif
 # The kernels are unrolled by hand. What -O3 adds to that is size.
 kernel_args = ['-fno-tree-slp-vectorize']
 kernel_args += meson.get_compiler('cpp').get_supported_arguments(
-  '-fno-peel-loops', '-fno-split-loops', '-fno-version-loops-for-strides', '-fno-ipa-cp-clone')
+  '-fno-peel-loops', '-fno-unswitch-loops', '-fno-split-loops', '-fno-version-loops-for-strides', '-fno-ipa-cp-clone')
 
 kernel_libraries = []
 foreach target, flags : kernel_targets

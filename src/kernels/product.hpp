@@ -18,8 +18,8 @@ inline constexpr Index panel = Index{panel_vectors} * lanes<T>;
 constexpr int tile_height(int vectors) {
   return vectors == panel_vectors ? 6 : 8;
 }
-/// Rows between activations.
-inline constexpr Index finish_interval = 24;
+/// The rows that cross all panels together, and are then activated. A multiple of both heights.
+inline constexpr Index group_rows = 24;
 
 struct FusedMultiplyAdd {
   template <class T>
@@ -28,94 +28,112 @@ struct FusedMultiplyAdd {
   }
 };
 
-/// An address to prefetch, which moves on with each k.
-struct Cursor {
-  std::uintptr_t address;
+/// Where a column of tiles prefetches: from `start`, `step` bytes further with each k, and from
+/// `tile_step` further for each tile. No step, no prefetch.
+struct Stream {
+  std::uintptr_t start;
   Index step;
+  Index tile_step;
 };
 
-template <class Arithmetic, int Height, class T, class Strip>
-[[gnu::noinline, gnu::flatten]] void tile(const Block<T>& block, Index row, Index col, Strip strip,
-                                          Cursor ahead) {
-  constexpr int vectors = Strip::vectors;
-  const Index a_row = block.a.row_stride;
-  const T* a = block.a.data + row * a_row;
-  const T* b = block.b.data + col / panel<T> * block.b_panel_stride;
-  const Rows<T> c{row_at(block.c, row), block.c.stride};
-
-  Vec<T> sums[Height][vectors];
-  clear(sums);
-  SIMDNN_UNROLL
-  for (int i = 0; i < Height; ++i) {
+template <int Height, int Vectors, class T>
+SIMDNN_INLINE void prefetch_tile(const T* corner, Index stride) {
+  _Pragma("GCC unroll 1") for (int i = 0; i < Height; ++i, corner += stride) {
     SIMDNN_UNROLL
-    for (int v = 0; v < vectors; ++v) {
-
-      if (v * sizeof(Vec<T>) % cache_line == 0) {
-        prefetch(address_of(row_at(c, i) + col) + v * sizeof(Vec<T>));
-      }
+    for (std::size_t byte = 0; byte < Vectors * sizeof(Vec<T>); byte += cache_line) {
+      prefetch(address_of(corner) + byte);
     }
   }
-  for (Index left = block.k; left > 0; --left) {
-    Vec<T> b_row[vectors];
-    SIMDNN_UNROLL
-    for (int v = 0; v < vectors; ++v) {
-      b_row[v] = strip.load(b, v);
-    }
-    SIMDNN_UNROLL
-    for (int i = 0; i < Height; ++i) {
-      const Vec<T> a_element(a[i * a_row]);
-      SIMDNN_UNROLL
-      for (int v = 0; v < vectors; ++v) {
-        sums[i][v] = Arithmetic::apply(a_element, b_row[v], sums[i][v]);
-      }
-    }
-    // One vector wide, the loop is bound by its loads and has none to spare.
-    if constexpr (vectors > 1) {
-      prefetch(ahead.address);
-      ahead.address += ahead.step;
-    }
-    a += block.a.col_stride;
-    b += block.b.stride;
-  }
-  store_tile(sums, strip, block.epilogue, col, c);
 }
 
-/// Walks c a row of tiles at a time: a's rows stay near while b's panels stream past. `edge` covers
-/// the last panel.
-template <class Arithmetic, class T, class Edge>
-[[gnu::noinline, gnu::flatten]] void walk_tiles(const Block<T>& block, Index edge_col, Edge edge) {
-  const Index height = edge_col == 0 ? tile_height(Edge::vectors) : tile_height(panel_vectors);
-  const Index bytes_per_row = block.lookahead.bytes_per_row;
-  const Index step = bytes_per_row == 0
-                         ? 0
-                         : ceil_div(height * bytes_per_row, block.k * (edge_col / panel<T> + 1));
-  const std::uintptr_t start = address_of(step == 0 ? block.c.data : block.lookahead.start);
-
-  Index finished = 0;
-  for (Index row = 0; row < block.m;) {
-    with_constant<tile_height(Edge::vectors)>(
-        smaller(height, block.m - row), [&]<int Height>(Constant<Height>) {
-          Cursor ahead{start + row * bytes_per_row, step};
-          if constexpr (Height <= tile_height(panel_vectors)) {
-            for (Index col = 0; col < edge_col; col += panel<T>, ahead.address += step * block.k) {
-              tile<Arithmetic, Height>(block, row, col, full_strip<T, panel_vectors>(), ahead);
-            }
-          }
-          tile<Arithmetic, Height>(block, row, edge_col, edge, ahead);
-          row += Height;
-        });
-    if (row - finished >= finish_interval || row == block.m) {
-      finish_rows(block.epilogue, finished, row - finished, block.n, block.c);
-      finished = row;
+/// Computes `count` tiles, one below the other.
+template <class Arithmetic, int Height, class T, class Strip>
+[[gnu::noinline, gnu::flatten]] void tiles(const Block<T>& block, Index row, Index count, Index col,
+                                           Strip strip, const Stream& stream) {
+  constexpr int vectors = Strip::vectors;
+  const Index a_row = block.a.row_stride;
+  const Index a_col = block.a.col_stride;
+  const Index b_stride = block.b.stride;
+  const Index step = stream.step;
+  const T* const b_panel = block.b.data + col / panel<T> * block.b_panel_stride;
+  for (Index tile = 0; tile < count; ++tile, row += Height) {
+    const T* a = block.a.data + row * a_row;
+    const T* b = b_panel;
+    const Rows<T> c{row_at(block.c, row), block.c.stride};
+    if (block.lookahead.tiles_of_c) {
+      prefetch_tile<Height, vectors>(c.data + col, c.stride);
     }
+    std::uintptr_t ahead = stream.start + tile * stream.tile_step;
+    Vec<T> sums[Height][vectors];
+    clear(sums);
+    for (Index left = block.k; left > 0; --left, a += a_col, b += b_stride) {
+      Vec<T> b_row[vectors];
+      SIMDNN_UNROLL
+      for (int v = 0; v < vectors; ++v) {
+        b_row[v] = strip.load(b, v);
+      }
+      SIMDNN_UNROLL
+      for (int i = 0; i < Height; ++i) {
+        const Vec<T> a_element(a[i * a_row]);
+        SIMDNN_UNROLL
+        for (int v = 0; v < vectors; ++v) {
+          sums[i][v] = Arithmetic::apply(a_element, b_row[v], sums[i][v]);
+        }
+      }
+      if (step != 0) {
+        prefetch_far(ahead);
+        ahead += step;
+      }
+    }
+    store_tile(sums, strip, block.epilogue, col, c);
+  }
+}
+
+/// What panel number `index` of `panels` prefetches for a group of rows.
+template <class T>
+SIMDNN_INLINE Stream stream_for(const Block<T>& block, Index row, Index height, Index index,
+                                Index panels) {
+  const Lookahead& lookahead = block.lookahead;
+  if (lookahead.bytes_per_row == 0) {
+    return {};
+  }
+  // The panels share out each tile's part of the stream.
+  const Index tile_bytes = height * lookahead.bytes_per_row;
+  const Index step = ceil_div(tile_bytes, block.k * panels);
+  return {address_of(lookahead.start) + row * lookahead.bytes_per_row + index * step * block.k,
+          step, tile_bytes};
+}
+
+/// Covers some rows of one panel with full tiles and a shorter last one.
+template <class Arithmetic, class T, class Strip>
+SIMDNN_INLINE void cover(const Block<T>& block, Index row, Index rows, Index col, Strip strip) {
+  constexpr int height = tile_height(Strip::vectors);
+  Stream stream = stream_for(block, row, height, col / panel<T>, ceil_div(block.n, panel<T>));
+  const Index count = rows / height;
+  if (count > 0) {
+    tiles<Arithmetic, height>(block, row, count, col, strip, stream);
+  }
+  if (const Index left = rows - count * height; left > 0) {
+    stream.start += count * stream.tile_step;
+    with_constant<height - 1>(left, [&]<int Height>(Constant<Height>) {
+      tiles<Arithmetic, Height>(block, row + count * height, 1, col, strip, stream);
+    });
   }
 }
 
 template <class T, class Arithmetic = FusedMultiplyAdd>
-void product(const Block<T>& block) noexcept {
-  const Index edge_col = (block.n - 1) / panel<T> * panel<T>;
-  with_strip<T, panel_vectors>(block.n - edge_col,
-                               [&](auto edge) { walk_tiles<Arithmetic>(block, edge_col, edge); });
+[[gnu::flatten]] void product(const Block<T>& block) noexcept {
+  const Index group =
+      block.n <= panel<T> && !has_second_pass(block.epilogue) ? block.m : group_rows;
+  for (Index row = 0; row < block.m; row += group) {
+    const Index rows = smaller(group, block.m - row);
+    for (Index col = 0; col < block.n; col += panel<T>) {
+      with_strip<T, panel_vectors>(smaller(panel<T>, block.n - col), [&](auto strip) {
+        cover<Arithmetic>(block, row, rows, col, strip);
+      });
+    }
+    finish_rows(block.epilogue, row, rows, block.n, block.c);
+  }
 }
 
 } // namespace simdnn::kernels::SIMDNN_TARGET

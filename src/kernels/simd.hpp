@@ -47,6 +47,11 @@ SIMDNN_INLINE T* row_at(Rows<T> matrix, Index row) {
 SIMDNN_INLINE void prefetch(std::uintptr_t address) {
   __builtin_prefetch(reinterpret_cast<const void*>(address)); // NOLINT(performance-no-int-to-ptr)
 }
+/// Into L2 only, for what is not needed soon.
+SIMDNN_INLINE void prefetch_far(std::uintptr_t address) {
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
+                     2); // NOLINT(performance-no-int-to-ptr)
+}
 SIMDNN_INLINE std::uintptr_t address_of(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
 }
@@ -176,16 +181,6 @@ struct Strip {
   }
 };
 
-/// Where masks are free, one instantiation serves full and partial strips alike.
-template <class T, int Count>
-SIMDNN_INLINE auto full_strip() {
-  if constexpr (masks_are_free) {
-    return Strip<T, Count, FirstLanes>{{lanes<T>}};
-  } else {
-    return Strip<T, Count, AllLanes>{};
-  }
-}
-
 template <int Value>
 struct Constant {
   static constexpr int value = Value;
@@ -208,11 +203,14 @@ template <class T, int MaxVectors, class Body>
 SIMDNN_INLINE void with_strip(Index cols, const Body& body) {
   with_constant<MaxVectors>(ceil_div(cols, lanes<T>), [&]<int Count>(Constant<Count>) {
     const int last = static_cast<int>(cols) - (Count - 1) * lanes<T>;
-    if (!masks_are_free && last == lanes<T>) {
-      body(full_strip<T, Count>());
-    } else {
-      body(Strip<T, Count, FirstLanes>{{last}});
+    // Where masks are free, one instantiation serves full and partial strips alike.
+    if constexpr (!masks_are_free) {
+      if (last == lanes<T>) {
+        body(Strip<T, Count, AllLanes>{});
+        return;
+      }
     }
+    body(Strip<T, Count, FirstLanes>{{last}});
   });
 }
 

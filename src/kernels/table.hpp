@@ -41,10 +41,12 @@ struct Epilogue {
   Rows<const T> saved;
 };
 
-/// Memory to fetch while a product runs: `bytes_per_row` for each row of c that it finishes.
+/// What to prefetch while a product runs, for operands that are not in cache.
 struct Lookahead {
+  /// A stream, which advances `bytes_per_row` for each row of c.
   const void* start;
   Index bytes_per_row;
+  bool tiles_of_c;
 };
 
 /// An m×k by k×n product that the caller has sized for the caches.

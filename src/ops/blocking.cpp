@@ -37,7 +37,7 @@ class Blocks {
 public:
   Blocks(const runtime::Machine& machine, const Product<T>& product, const Plan& plan)
       : kernels_(machine.kernels<T>()), bf16_(machine.target.tables->bf16), product_(product),
-        plan_(plan), b_bytes_(std::min(machine.l2_bytes / 2, packed_b_bytes)) {}
+        plan_(plan), b_bytes_(std::min(machine.l2_bytes * 5 / 8, packed_b_bytes)) {}
 
   /// A block of b stays in L2 while all of a passes by it.
   void run() {
@@ -115,6 +115,7 @@ private:
         window(product_.a, rows, product_.a_is_paired ? Range{terms.first / 2, block_.k} : terms);
     block_.a = strided(a);
     block_.lookahead = {};
+    block_.lookahead.tiles_of_c = product_.c.rows * product_.c.cols * Index{sizeof(T)} > b_bytes_;
     if (!plan_.pack_a) {
       look_ahead(a);
       return;
@@ -136,15 +137,18 @@ private:
   /// Where a is large and lies in one piece, streams in the part that comes next.
   void look_ahead(const MatrixView<const T>& a) {
     constexpr Index size = sizeof(T);
-    if (product_.a_is_cached || a.rows * product_.a.cols * size < 4 * l1_bytes) {
+    if (a.rows * product_.a.cols * size < (product_.a_is_streamed ? 0 : b_bytes_)) {
       return;
     }
+    kernels::Lookahead& lookahead = block_.lookahead;
     if (a.col_stride == 1 && a.row_stride <= 2 * a.cols && a.row_stride > 0) {
-      const Index rows_ahead = std::min(std::max<Index>(12, 4 * kib / size / a.row_stride), a.rows);
-      block_.lookahead = {a.data + rows_ahead * a.row_stride, a.row_stride * size};
+      const Index rows_ahead =
+          std::max<Index>(block_.n > kernels_.panel ? 24 : 12, 4 * kib / size / a.row_stride);
+      lookahead.start = a.data + std::min(rows_ahead, a.rows) * a.row_stride;
+      lookahead.bytes_per_row = a.row_stride * size;
     } else if (a.row_stride == 1 && a.col_stride <= 2 * a.rows && a.col_stride > 0) {
-      block_.lookahead = {a.data + a.cols * a.col_stride,
-                          ceil_div(a.cols * a.col_stride * size, a.rows)};
+      lookahead.start = a.data + a.cols * a.col_stride;
+      lookahead.bytes_per_row = ceil_div(a.cols * a.col_stride * size, a.rows);
     }
   }
 
@@ -218,9 +222,11 @@ Plan choose_plan(const kernels::Table<T>& kernels, const Product<T>& product) {
   const bool pack_a = bf16 ? !product.a_is_paired
                            : a_is_scattered && m > 1 && (a_collides || (k > 128 && n * size > kib));
 
-  Index depth = panels * kernels.panel * size <= 256 ? 1024 : 384;
+  Index depth = panels * kernels.panel * size <= 256 ? 1024 : 256;
   if (a_is_scattered && !pack_a && m > 1) {
-    depth = 128;
+    // A large aᵀ streams through L2 two blocks at a time: the one in use and the one on its way.
+    depth =
+        k <= 256 ? 128 : std::clamp<Index>(160 * kib / (std::abs(a.col_stride) * size), 48, 128);
   }
   if (b_is_scattered && !pack_b && !bf16 && k * n * size > 512 * kib) {
     depth = 32; // Few enough rows at once for the hardware to prefetch along each.

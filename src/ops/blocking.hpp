@@ -37,7 +37,7 @@ template <class T>
                                                   const Product<T>& product) {
   constexpr Index depth = 1024;
   const kernels::Table<T>& kernels = machine.kernels<T>();
-  if (product.a_is_cached && product.b.rows <= depth && !product.options.bf16) {
+  if (!product.a_is_streamed && product.b.rows <= depth && !product.options.bf16) {
     kernels.product(whole_block(kernels, product));
   } else {
     const bool pack_a = product.options.bf16 && !product.a_is_paired;

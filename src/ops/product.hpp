@@ -20,8 +20,9 @@ struct Product {
   Index b_panel_stride = 0;
   /// With `options.bf16`: a already holds bfloat16 pairs, and so has half as many columns.
   bool a_is_paired = false;
-  /// a was just written or read, so prefetching would only crowd the cache.
-  bool a_is_cached = false;
+  /// a is one tile of a long stream: it is not in cache, however small, and the next one follows
+  /// it.
+  bool a_is_streamed = false;
 
   /// The same product for a part of c. In a packed b, `cols` must start on a panel.
   Product part(Range rows, Range cols, Index panel) const {

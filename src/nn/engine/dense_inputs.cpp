@@ -74,7 +74,7 @@ public:
                    .c = out,
                    .options = {.bias = bias, .activation = activation, .bf16 = visit_.bf16},
                    .a_is_paired = visit_.bf16,
-                   .a_is_cached = visit_.shuffled});
+                   .a_is_streamed = !visit_.shuffled});
   }
 
   void backward(const Tile& tile, Range features, MatrixView<const T> delta, T beta,
@@ -87,7 +87,7 @@ public:
                                       .c = gradient,
                                       .options = {.beta = beta, .bf16 = visit_.bf16},
                                       .a_is_paired = visit_.bf16,
-                                      .a_is_cached = visit_.shuffled || !visit_.bf16});
+                                      .a_is_streamed = !visit_.shuffled && visit_.bf16});
   }
 
 private:

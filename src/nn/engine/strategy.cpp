@@ -36,6 +36,7 @@ Index choose_tile_rows(const Workload& work, bool skips_zeros) {
     const Index fitting = 400 * kib / (work.layers.front().inputs * work.element_bytes);
     rows = std::clamp<Index>(fitting / 24 * 24, 96, rows);
   }
+
   return work.shuffled && work.batch_rows <= 256 ? work.batch_rows
                                                  : ops::even_part(work.batch_rows, rows, 8);
 }

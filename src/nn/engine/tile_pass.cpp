@@ -99,8 +99,7 @@ void TilePass<T>::forward(Index layer, Range rows) {
                          .c = window(layers_[layer].saved, rows, parameters.whole_vectors(panel)),
                          .options = {.bias = parameters.bias(panel),
                                      .activation = fused_activation(layer),
-                                     .bf16 = uses_bf16(layer)},
-                         .a_is_cached = true});
+                                     .bf16 = uses_bf16(layer)}});
   }
 }
 
@@ -165,8 +164,7 @@ void TilePass<T>::backward(Index layer, Range rows) {
                                             .c = window(previous.delta, rows, cols),
                                             .options = {.derivative = setup_.activation,
                                                         .saved = window(previous.saved, rows, cols),
-                                                        .bf16 = uses_bf16(layer)},
-                                            .a_is_cached = true});
+                                                        .bf16 = uses_bf16(layer)}});
   }
   drop(layer - 1, rows, rows_of(previous.delta, rows), rows_of(previous.delta, rows));
 }
@@ -187,8 +185,7 @@ void TilePass<T>::add_gradient(const Piece& piece, T beta, T* gradient) const {
         setup_.machine, {.a = window(layers_[piece.layer - 1].output, all, piece.rows).transposed(),
                          .b = delta,
                          .c = sums,
-                         .options = {.beta = beta, .bf16 = uses_bf16(piece.layer)},
-                         .a_is_cached = true});
+                         .options = {.beta = beta, .bf16 = uses_bf16(piece.layer)}});
   }
 }
 
