@@ -81,7 +81,7 @@ template <class Arithmetic, int Height, class T, class Strip>
         }
       }
       if (step != 0) {
-        prefetch_far(ahead);
+        prefetch(ahead);
         ahead += step;
       }
     }
@@ -96,6 +96,10 @@ SIMDNN_INLINE Stream stream_for(const Block<T>& block, Index row, Index height, 
   const Lookahead& lookahead = block.lookahead;
   if (lookahead.bytes_per_row == 0) {
     return {};
+  }
+  if (lookahead.bytes_per_term != 0) {
+    return {address_of(lookahead.start) + row * lookahead.bytes_per_row,
+            index == 0 ? lookahead.bytes_per_term : 0, height * lookahead.bytes_per_row};
   }
   // The panels share out each tile's part of the stream.
   const Index tile_bytes = height * lookahead.bytes_per_row;

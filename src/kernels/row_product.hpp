@@ -48,8 +48,9 @@ template <class T>
 [[gnu::flatten]] void row_product(const Block<T>& block) noexcept {
   constexpr Index width = Index{row_vectors} * lanes<T>;
   for (Index col = 0; col < block.n; col += width) {
-    with_strip<T, row_vectors>(smaller(width, block.n - col),
-                               [&](auto strip) { row_tile(block, col, strip); });
+    // The next layer reads this row at once, and would have to wait for a masked store.
+    with_strip<T, row_vectors, false>(smaller(width, block.n - col),
+                                      [&](auto strip) { row_tile(block, col, strip); });
   }
   finish_rows(block.epilogue, 0, 1, block.n, block.c);
 }

@@ -47,11 +47,6 @@ SIMDNN_INLINE T* row_at(Rows<T> matrix, Index row) {
 SIMDNN_INLINE void prefetch(std::uintptr_t address) {
   __builtin_prefetch(reinterpret_cast<const void*>(address)); // NOLINT(performance-no-int-to-ptr)
 }
-/// Into L2 only, for what is not needed soon.
-SIMDNN_INLINE void prefetch_far(std::uintptr_t address) {
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
-                     2); // NOLINT(performance-no-int-to-ptr)
-}
 SIMDNN_INLINE std::uintptr_t address_of(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
 }
@@ -199,12 +194,12 @@ SIMDNN_INLINE void with_constant(Index n, const Body& body) {
 }
 
 /// Calls body(strip) with the strip that covers `cols` columns, at most `MaxVectors` vectors.
-template <class T, int MaxVectors, class Body>
+template <class T, int MaxVectors, bool AlwaysMask = masks_are_free, class Body>
 SIMDNN_INLINE void with_strip(Index cols, const Body& body) {
   with_constant<MaxVectors>(ceil_div(cols, lanes<T>), [&]<int Count>(Constant<Count>) {
     const int last = static_cast<int>(cols) - (Count - 1) * lanes<T>;
     // Where masks are free, one instantiation serves full and partial strips alike.
-    if constexpr (!masks_are_free) {
+    if constexpr (!AlwaysMask) {
       if (last == lanes<T>) {
         body(Strip<T, Count, AllLanes>{});
         return;

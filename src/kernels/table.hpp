@@ -46,6 +46,8 @@ struct Lookahead {
   /// A stream, which advances `bytes_per_row` for each row of c.
   const void* start;
   Index bytes_per_row;
+  /// If not 0, the stream runs down a column of lines instead: this much further for each k.
+  Index bytes_per_term;
   bool tiles_of_c;
 };
 

@@ -146,9 +146,14 @@ private:
           std::max<Index>(block_.n > kernels_.panel ? 24 : 12, 4 * kib / size / a.row_stride);
       lookahead.start = a.data + std::min(rows_ahead, a.rows) * a.row_stride;
       lookahead.bytes_per_row = a.row_stride * size;
-    } else if (a.row_stride == 1 && a.col_stride <= 2 * a.rows && a.col_stride > 0) {
+    } else if (a.row_stride == 1 && a.col_stride <= 2 * a.rows && a.col_stride > 0 &&
+               a.cols * a.col_stride * size <= b_bytes_ / 2) {
       lookahead.start = a.data + a.cols * a.col_stride;
       lookahead.bytes_per_row = ceil_div(a.cols * a.col_stride * size, a.rows);
+    } else if (a.row_stride == 1) {
+      lookahead.start = a.data + std::min(2 * elements_in_line<T>, a.rows);
+      lookahead.bytes_per_row = size;
+      lookahead.bytes_per_term = a.col_stride * size;
     }
   }
 

@@ -87,7 +87,7 @@ public:
                                       .c = gradient,
                                       .options = {.beta = beta, .bf16 = visit_.bf16},
                                       .a_is_paired = visit_.bf16,
-                                      .a_is_streamed = !visit_.shuffled && visit_.bf16});
+                                      .a_is_streamed = !visit_.shuffled});
   }
 
 private:

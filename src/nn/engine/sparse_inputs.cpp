@@ -61,8 +61,18 @@ public:
 
   void load(const Tile& tile, Range rows) override {
     kernels::Run* slot = &slot_runs_[tile.slot * runs_per_tile_];
+    // The rows are anywhere in memory. Asking for all of them first lets the misses overlap.
+    for (Index i = rows.first; i < rows.end(); ++i) {
+      __builtin_prefetch(&runs_[tile.rows[i] * bands_]);
+      __builtin_prefetch(&runs_[(tile.rows[i] + 1) * bands_ - 1]);
+    }
     for (Index i = rows.first; i < rows.end(); ++i) {
       const kernels::Run* row = &runs_[tile.rows[i] * bands_];
+      // The kernel prefetches each run from an earlier one, which the first band does not have.
+      for (Index byte = 0; byte < std::min<Index>(row[bands_ - 1].end - row->begin, 256);
+           byte += 64) {
+        __builtin_prefetch(row->begin + byte);
+      }
       for (Index band = 0; band < bands_; ++band) {
         slot[band * tile.rows.size() + i] = row[band];
       }

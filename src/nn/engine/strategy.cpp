@@ -28,7 +28,7 @@ double sparse_cycles(const Workload& work, const LayerLayout& layer) {
          real(ops::band_count(layer.inputs)) * per_run;
 }
 
-Index choose_tile_rows(const Workload& work, bool skips_zeros) {
+Index choose_tile_rows(const Workload& work, bool skips_zeros, Index streams) {
   // Long tiles spread the cost of fetching weights and gradient. But dense features are read twice,
   // so if the weights fit L2, the features should fit beside them.
   Index rows = skips_zeros ? 256 : 240;
@@ -37,18 +37,21 @@ Index choose_tile_rows(const Workload& work, bool skips_zeros) {
     rows = std::clamp<Index>(fitting / 24 * 24, 96, rows);
   }
 
-  return work.shuffled && work.batch_rows <= 256 ? work.batch_rows
-                                                 : ops::even_part(work.batch_rows, rows, 8);
+  const Index stream_rows = ops::ceil_div(work.batch_rows, streams);
+  return streams == 1 && work.batch_rows <= 256
+             ? work.batch_rows
+             : ops::round_up(ops::even_part(stream_rows, rows), 8);
 }
 
 /// Each stream costs a gradient to write and add, so it needs enough rows to pay for that.
-Index choose_streams(const Workload& work, Index tile_rows) {
-  const bool small = work.parameter_bytes <= 64 * kib;
-  const Index by_rows = small ? ops::ceil_div(work.batch_rows, tile_rows) : work.batch_rows / 512;
+Index choose_streams(const Workload& work) {
+  const Index rows = work.batch_rows;
+  const Index by_rows = work.parameter_bytes <= 64 * kib
+                            ? rows / 120
+                            : std::max(rows / 512, std::min<Index>(rows / 240, 4));
   const Index streams = std::min({by_rows, Index{32}, 64 * kib * kib / work.parameter_bytes});
-  return streams < (small ? 2 : 4)
-             ? 1
-             : static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(streams)));
+  return static_cast<Index>(
+      std::bit_floor(static_cast<std::uint64_t>(std::max<Index>(streams, 1))));
 }
 
 } // namespace
@@ -59,8 +62,8 @@ Strategy choose_strategy(const Workload& work, const runtime::ThreadPool& pool) 
   strategy.skips_zeros = work.zero_skipping == ZeroSkipping::automatic
                              ? sparse_cycles(work, first) < dense_cycles(work, first)
                              : work.zero_skipping == ZeroSkipping::always;
-  strategy.tile_rows = choose_tile_rows(work, strategy.skips_zeros);
-  strategy.streams = choose_streams(work, strategy.tile_rows);
+  strategy.streams = choose_streams(work);
+  strategy.tile_rows = choose_tile_rows(work, strategy.skips_zeros, strategy.streams);
 
   double row_cycles =
       50 + 2 * (strategy.skips_zeros ? sparse_cycles(work, first) : dense_cycles(work, first));
