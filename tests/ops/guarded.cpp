@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 
 namespace simdnn::test {
@@ -40,8 +41,10 @@ bool is_filler(T value) {
 
 GuardedPages::GuardedPages(std::size_t bytes)
     : page_(sysconf(_SC_PAGESIZE)), bytes_((bytes / page_ + 1) * page_) {
-  void* mapping = mmap(nullptr, bytes_ + 2 * page_, PROT_NONE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  // For qemu 7.2, which unlike a CPU faults on the lanes that an AVX masked load leaves out.
+  const int guard = std::getenv("SIMDNN_READABLE_GUARDS") != nullptr ? PROT_READ : PROT_NONE;
+  void* mapping =
+      mmap(nullptr, bytes_ + 2 * page_, guard, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) {
     throw std::bad_alloc();
   }
