@@ -1,4 +1,6 @@
+import os
 import re
+import unittest
 from xml.etree import ElementTree
 
 from harness import IRIS, QUICK, CliTest, blobs, prices
@@ -67,6 +69,7 @@ class Report(CliTest):
         self.assertIn("Training accuracy", text)
         self.assertNotIn("Test accuracy", text)
 
+    @unittest.skipIf("slow" in os.environ.get("SIMDNN_SKIP_SUITES", ""), "slow")
     def test_many_classes_and_epochs_keep_the_page_small(self):
         self.write_table("many.csv", blobs([f"c{i}" for i in range(100)], rows_each=5))
         self.train("many.csv --epochs 1")
