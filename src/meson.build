@@ -14,15 +14,16 @@ core_sources = files(
   'runtime/scratch.cpp',
   'runtime/thread_pool.cpp',
 )
-subdir('kernels')
-subdir('nn')
 
 # Arguments are written field by field and read at once. Loading two fields as one vector would
 # stall until both stores retire, which costs as much as a tiny product.
-core_args = ['-fno-tree-slp-vectorize', '-DSIMDNN_VERSION="@0@"'.format(meson.project_version())]
+core_args = ['-fno-tree-slp-vectorize']
+
+subdir('kernels')
+subdir('nn')
 
 simdnn_lib = static_library('simdnn', core_sources, nn_sources,
-  cpp_args: core_args,
+  cpp_args: core_args + ['-DSIMDNN_VERSION="@0@"'.format(meson.project_version())],
   include_directories: [public_include, private_include],
   link_whole: kernel_libraries,
   dependencies: threads,

@@ -12,10 +12,10 @@ else
   error('simdnn needs an x86-64 or 64-bit Arm CPU')
 endif
 
-# The kernels are unrolled by hand. What -O3 adds to that is size.
-kernel_args = ['-fno-tree-slp-vectorize']
-kernel_args += meson.get_compiler('cpp').get_supported_arguments(
-  '-fno-peel-loops', '-fno-unswitch-loops', '-fno-split-loops', '-fno-version-loops-for-strides', '-fno-ipa-cp-clone')
+# The kernels are unrolled by hand, so all that -O3 would add is size. A few plain loops do count on
+# being vectorised.
+kernel_args = core_args + meson.get_compiler('cpp').get_supported_arguments('-fvect-cost-model=dynamic')
+kernel_options = get_option('optimization') == '3' ? ['optimization=2'] : []
 
 kernel_libraries = []
 foreach target, flags : kernel_targets
@@ -29,6 +29,7 @@ foreach target, flags : kernel_targets
     ],
     include_directories: [public_include, private_include],
     dependencies: xsimd,
+    override_options: kernel_options,
     gnu_symbol_visibility: 'hidden',
   )
 endforeach

@@ -1,7 +1,8 @@
 #pragma once
 
 // One row times a matrix. A single row has too few sums to hide the latency of a multiply-add, so
-// the two halves of k run side by side, across as many panels as make four vectors.
+// the two halves of k run side by side, across as many panels as make four vectors. Eight vectors
+// have sums enough, and take the halves in turn.
 
 #include "kernels/product.hpp"
 
@@ -30,12 +31,17 @@ SIMDNN_INLINE void row_tile(const Block<T>& block, Index col, Strip strip) {
     sums[0][v] = later_sums[v] = zero<T>();
   }
   const Index half = block.k / 2;
-  for (Index k = 0; k < half; ++k) {
+  const Index later = block.k - half;
+  const Index side_by_side = vectors <= row_vectors ? half : 0;
+  for (Index k = 0; k < side_by_side; ++k) {
     add_term(sums[0], k);
-    add_term(later_sums, block.k - half + k);
+    add_term(later_sums, later + k);
   }
-  if (block.k % 2 != 0) {
-    add_term(sums[0], half);
+  for (Index k = side_by_side; k < later; ++k) {
+    add_term(sums[0], k);
+  }
+  for (Index k = side_by_side; k < half; ++k) {
+    add_term(later_sums, later + k);
   }
   SIMDNN_UNROLL
   for (int v = 0; v < vectors; ++v) {
@@ -47,7 +53,11 @@ SIMDNN_INLINE void row_tile(const Block<T>& block, Index col, Strip strip) {
 template <class T>
 [[gnu::flatten]] void row_product(const Block<T>& block) noexcept {
   constexpr Index width = Index{row_vectors} * lanes<T>;
-  for (Index col = 0; col < block.n; col += width) {
+  Index col = 0;
+  for (; col + 2 * width <= block.n; col += 2 * width) {
+    row_tile(block, col, Strip<T, 2 * row_vectors, AllLanes>{});
+  }
+  for (; col < block.n; col += width) {
     // The next layer reads this row at once, and would have to wait for a masked store.
     with_strip<T, row_vectors, false>(smaller(width, block.n - col),
                                       [&](auto strip) { row_tile(block, col, strip); });

@@ -227,14 +227,15 @@ Plan choose_plan(const kernels::Table<T>& kernels, const Product<T>& product) {
   const bool pack_a = bf16 ? !product.a_is_paired
                            : a_is_scattered && m > 1 && (a_collides || (k > 128 && n * size > kib));
 
-  Index depth = panels * kernels.panel * size <= 256 ? 1024 : 256;
+  // Deep if all of b's columns fit L2 even so; otherwise shallow, to make room for more of them.
+  Index depth = panels * kernels.panel * size * std::min<Index>(k, 1024) <= 512 * kib ? 1024 : 256;
   if (a_is_scattered && !pack_a && m > 1) {
     // A large aᵀ streams through L2 two blocks at a time: the one in use and the one on its way.
     depth =
         k <= 256 ? 128 : std::clamp<Index>(160 * kib / (std::abs(a.col_stride) * size), 48, 128);
   }
   if (b_is_scattered && !pack_b && !bf16 && k * n * size > 512 * kib) {
-    depth = 32; // Few enough rows at once for the hardware to prefetch along each.
+    depth = 64; // Few enough rows at once for the hardware to prefetch along each.
   }
   return {m == 1 && !bf16 ? Method::one_row : Method::tiles,
           even_part(k, bf16 && a_is_scattered ? 2 * depth : depth, 16), pack_a, pack_b};

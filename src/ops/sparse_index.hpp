@@ -12,12 +12,16 @@ namespace simdnn::ops {
 /// 160 rows of a sparse panel are 40 KiB.
 inline constexpr Index max_band_width = 160;
 
-/// Even, so that no pair of rows of the transpose straddles two bands.
-constexpr Index band_width(Index cols) {
-  return even_part(cols, max_band_width, 2);
+/// Each band costs a pass over c, but threads that share out the bands need an even number of them.
+enum class Bands { fewest = 1, even = 2 };
+
+/// Of several bands, each is an even width, so that no pair of rows of the transpose straddles two.
+constexpr Index band_width(Index cols, Bands bands = Bands::fewest) {
+  const Index count = round_up(ceil_div(cols, max_band_width), static_cast<Index>(bands));
+  return cols <= max_band_width ? std::max<Index>(cols, 1) : round_up(ceil_div(cols, count), 2);
 }
-constexpr Index band_count(Index cols) {
-  return ceil_div(cols, band_width(cols));
+constexpr Index band_count(Index cols, Bands bands = Bands::fewest) {
+  return ceil_div(cols, band_width(cols, bands));
 }
 
 /// Runs hold single rows, or pairs of rows 2i and 2i + 1.
@@ -27,8 +31,8 @@ enum class RunHeight { single = 1, paired = 2 };
 template <class T>
 class SparseLayout {
 public:
-  SparseLayout(const kernels::Table<T>& kernels, RunHeight height)
-      : kernels_(&kernels), height_(static_cast<Index>(height)),
+  SparseLayout(const kernels::Table<T>& kernels, RunHeight height, Bands bands = Bands::fewest)
+      : kernels_(&kernels), bands_(bands), height_(static_cast<Index>(height)),
         runs_(height == RunHeight::paired ? &kernels.paired_rows : &kernels.single_rows) {}
 
   /// Whichever height multiplies this sample of a matrix faster. A column of a pair costs a quarter
@@ -40,7 +44,9 @@ public:
   }
 
   RunHeight height() const { return static_cast<RunHeight>(height_); }
-  Index runs(Index rows, Index cols) const { return ceil_div(rows, height_) * band_count(cols); }
+  Index runs(Index rows, Index cols) const {
+    return ceil_div(rows, height_) * band_count(cols, bands_);
+  }
   Index bytes(MatrixView<const T> matrix) const { return count_quads(matrix) * runs_->quad_bytes; }
   /// For any matrix of this shape with this many non-zeros.
   Index most_bytes(Index rows, Index cols, Index nonzeros) const {
@@ -61,7 +67,7 @@ public:
   /// contiguous rows.
   void add_product(const kernels::Run* s, Index all_rows, Range rows, MatrixView<const T> b,
                    MatrixView<T> c, T alpha = 1, bool sequential = true) const {
-    const Index width = band_width(b.rows);
+    const Index width = band_width(b.rows, bands_);
     s += rows.first / height_;
     for (Index first = 0; first < b.rows; first += width, s += ceil_div(all_rows, height_)) {
       runs_->product(
@@ -83,7 +89,7 @@ private:
   void for_each_run(MatrixView<const T> matrix, const Visit& visit) const {
     constexpr Index strip_rows = 16;
     alignas(64) std::array<T, strip_rows * max_band_width> copied;
-    const Index width = band_width(matrix.cols);
+    const Index width = band_width(matrix.cols, bands_);
     for (Index band = 0; band * width < matrix.cols; ++band) {
       for (Index strip = 0; strip * strip_rows < matrix.rows; ++strip) {
         MatrixView<const T> values =
@@ -101,6 +107,7 @@ private:
   }
 
   const kernels::Table<T>* kernels_;
+  Bands bands_;
   Index height_;
   const kernels::SparseTable<T>* runs_;
 };

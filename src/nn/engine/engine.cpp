@@ -149,33 +149,43 @@ Totals Engine<T>::run_tile(const Batch& batch, Index tile, TilePass<T>& pass, in
   pass.begin(batch.rows.part(ops::part(batch.rows.size(), strategy_.tile_rows, tile)),
              batch.dropout_seed);
   const Index rows = pass.rows();
-  // A row's first layer does not depend on the rows beside it, so these shares may follow the
-  // threads.
-  const auto share_rows = [&](Index shares) {
-    return shares == 1 ? rows : ops::round_up(ops::ceil_div(rows, shares), 2);
-  };
-
-  if (shuffled_) {
-    const Index height = share_rows(threads);
-    pool.run(ops::ceil_div(rows, height), threads,
-             [&](Index share, int /*thread*/) { pass.load(ops::part(rows, height, share)); });
-  }
-
-  const std::vector<Panel>& panels = parameters_.layers().front().panels;
-  const Index height = share_rows(threads / std::gcd(Index{threads}, std::ssize(panels)));
-  const Index shares = ops::ceil_div(rows, height);
-  pool.run(std::ssize(panels) * shares, threads, [&](Index task, int /*thread*/) {
-    pass.first_layer(ops::part(rows, height, task % shares), panels[task / shares]);
-  });
-
   const Index group = group_rows(rows);
-  std::array<Totals, max_groups> group_totals;
   const Index groups = ops::ceil_div(rows, group);
+  run_first_layer(pass, threads);
+  std::array<Totals, max_groups> group_totals;
   pool.run(groups, threads, [&](Index index, int /*thread*/) {
     group_totals[index] = pass.upper_layers(ops::part(rows, group, index));
   });
   return std::accumulate(group_totals.begin(), group_totals.begin() + groups, Totals{},
                          [](Totals sum, const Totals& part) { return sum += part; });
+}
+
+/// A row's first layer does not depend on the rows beside it, so the shares may follow the threads.
+template <class T>
+void Engine<T>::run_first_layer(TilePass<T>& pass, int threads) {
+  runtime::ThreadPool& pool = machine_.pool;
+  const std::vector<Panel>& panels = parameters_.layers().front().panels;
+  const Index rows = pass.rows();
+  if (threads == 1) {
+    pass.load({0, rows});
+    for (const Panel& panel : panels) {
+      pass.first_layer({0, rows}, panel);
+    }
+    return;
+  }
+  const auto share_rows = [&](Index shares) {
+    return ops::round_up(ops::ceil_div(rows, shares), 2);
+  };
+  if (shuffled_) {
+    const Index height = share_rows(threads);
+    pool.run(ops::ceil_div(rows, height), threads,
+             [&](Index share, int /*thread*/) { pass.load(ops::part(rows, height, share)); });
+  }
+  const Index height = share_rows(threads / std::gcd(Index{threads}, std::ssize(panels)));
+  const Index shares = ops::ceil_div(rows, height);
+  pool.run(std::ssize(panels) * shares, threads, [&](Index task, int /*thread*/) {
+    pass.first_layer(ops::part(rows, height, task % shares), panels[task / shares]);
+  });
 }
 
 template class Engine<float>;

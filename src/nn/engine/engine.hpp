@@ -59,6 +59,7 @@ private:
   Totals run_stream(const Batch& batch, Range tiles, TilePass<T>& pass, T* gradient);
   Totals run_together(const Batch& batch, GradientSink<T>* sink);
   Totals run_tile(const Batch& batch, Index tile, TilePass<T>& pass, int threads);
+  void run_first_layer(TilePass<T>& pass, int threads);
   T* gradient_of(Index stream) { return gradients_.data() + stream * parameters_.size(); }
 
   runtime::Machine& machine_;

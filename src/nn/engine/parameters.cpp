@@ -26,8 +26,10 @@ std::vector<Piece> cut_pieces(const std::vector<LayerLayout>& layers) {
   std::multimap<double, Piece> by_position;
   for (Index index = 0; index < std::ssize(layers); ++index) {
     const LayerLayout& layer = layers[index];
-    // A first-layer piece is a band of the sparse index; any other lies in one transposed panel.
-    const Index height = index == 0 ? ops::band_width(layer.inputs) : panel_width<T>;
+    // A first-layer piece is a band of a shuffled sparse index; any other lies in one transposed
+    // panel.
+    const Index height =
+        index == 0 ? ops::band_width(layer.inputs, ops::Bands::even) : panel_width<T>;
     const Index bands = ops::ceil_div(layer.inputs, height);
     const auto count = static_cast<double>((bands + 1) * std::ssize(layer.panels));
     double position = 0.5;

@@ -45,7 +45,9 @@ class SparseInputs final : public Inputs<T> {
 public:
   SparseInputs(runtime::Machine& machine, const Samples<T>& samples, Visit visit)
       : kernels_(machine.kernels<T>()), samples_(samples), visit_(visit), cols_(samples.cols()),
-        bands_(ops::band_count(cols_)), by_row_(kernels_, ops::RunHeight::single) {
+        by_row_(kernels_, ops::RunHeight::single,
+                visit.shuffled ? ops::Bands::even : ops::Bands::fewest),
+        bands_(by_row_.runs(1, cols_)) {
     if (visit.backward && !visit.shuffled) {
       choose_layouts();
     }
@@ -97,7 +99,7 @@ public:
                               gradient);
       return;
     }
-    const Index width = ops::band_width(cols_);
+    const Index width = ops::band_width(cols_, ops::Bands::even);
     for (Index first = 0; first < features.count; first += width) {
       kernels_.sparse_transposed_product({rows,
                                           gradient.cols,
@@ -176,8 +178,8 @@ private:
   const Samples<T>& samples_;
   Visit visit_;
   Index cols_;
-  Index bands_;
   ops::SparseLayout<T> by_row_;
+  Index bands_;
   std::optional<ops::SparseLayout<T>> by_column_;
   std::vector<Index> order_;
   Index runs_per_tile_ = 0;

@@ -73,7 +73,7 @@ Strategy choose_strategy(const Workload& work, const runtime::ThreadPool& pool) 
   // Sharing a tile takes several hand-overs, and moves its activations between caches.
   strategy.threads = strategy.streams > 1
                          ? pool.threads_for(row_cycles * real(work.batch_rows) / 2)
-                         : pool.threads_for(row_cycles * real(strategy.tile_rows) / 8);
+                         : pool.threads_for(row_cycles * real(strategy.tile_rows) / 4);
   strategy.governed =
       strategy.threads > 1 && row_cycles * real(work.batch_rows) < 4e6 * strategy.threads;
   return strategy;

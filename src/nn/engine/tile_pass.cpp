@@ -49,7 +49,9 @@ void TilePass<T>::begin(RowList rows, std::uint64_t dropout_seed) {
 
 template <class T>
 void TilePass<T>::load(Range rows) {
-  setup_.inputs.load(tile_, rows);
+  if (setup_.visit.shuffled) {
+    setup_.inputs.load(tile_, rows);
+  }
 }
 
 template <class T>
