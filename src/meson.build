@@ -17,7 +17,10 @@ core_sources = files(
 
 # Arguments are written field by field and read at once. Loading two fields as one vector would
 # stall until both stores retire, which costs as much as a tiny product.
-core_args = ['-fno-tree-slp-vectorize']
+core_args = ['-fno-tree-slp-vectorize', '-fno-semantic-interposition']
+
+# A subproject inherits its parent's build type, which by Meson's default is not optimised.
+core_options = meson.is_subproject() ? ['optimization=3'] : []
 
 subdir('kernels')
 subdir('nn')
@@ -25,6 +28,7 @@ subdir('nn')
 simdnn_lib = static_library('simdnn', core_sources, nn_sources,
   cpp_args: core_args + ['-DSIMDNN_VERSION="@0@"'.format(meson.project_version())],
   include_directories: [public_include, private_include],
+  override_options: core_options,
   link_whole: kernel_libraries,
   dependencies: threads,
   install: true,

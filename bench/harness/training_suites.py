@@ -137,7 +137,17 @@ def training_suites(precision: str, seed: int, count: int) -> dict[str, Suite]:
         ),
         "lbfgs": Suite(
             "L-BFGS, 100 iterations",
-            [Case("mnist 784-64-10 sigmoid", fit, ["sklearn"], "mnist", ratio=6, accuracy=0.97)],
+            [
+                Case(
+                    f"mnist 784-64-10 sigmoid, L2 {l2:g}",
+                    replace(fit, l2=l2),
+                    ["sklearn"],
+                    "mnist",
+                    ratio=6,
+                    accuracy=0.97,
+                )
+                for l2 in (0, 1e-5)
+            ],
         ),
         "commands": Suite(
             "Whole runs of the command line",

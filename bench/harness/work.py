@@ -44,6 +44,7 @@ class Work:
     batch: int = 0  # 0: all rows, unshuffled.
     epochs: int = 1
     dropout: float = 0
+    l2: float = 0  # Only for `fit`.
     regress: bool = False
     pixels: bool = False  # x holds bytes, to be divided by 255.
     arguments: Sequence[str] = ()  # Of the command line. The second names the data.

@@ -24,7 +24,7 @@ def lbfgs(work: Work) -> Job:
         work.sizes[1:-1],
         activation=work.activation.replace("sigmoid", "logistic"),
         solver="lbfgs",
-        alpha=0,
+        alpha=2 * work.l2 * work.m,  # Its penalty is alpha·Σw² / (2·rows).
         max_iter=work.epochs,
         random_state=0,
     )

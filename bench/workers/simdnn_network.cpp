@@ -72,6 +72,7 @@ Job train(const Work& work) {
   options.batch = work.batch > 0 ? work.batch : full_batch;
   options.epochs = work.epochs;
   options.dropout = work.dropout;
+  options.l2 = work.l2;
 
   const auto trainer = std::make_shared<std::optional<Trainer>>();
   const auto construct = [=] { trainer->emplace(samples->data, Dataset{}, options); };

@@ -15,8 +15,8 @@ namespace bench {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Work, kind, variant, folder, precision, m, n, k,
                                                 transpose_a, transpose_b, sizes, activation,
-                                                optimizer, rate, batch, epochs, dropout, regress,
-                                                pixels)
+                                                optimizer, rate, batch, epochs, dropout, l2,
+                                                regress, pixels)
 
 void read_exactly(const std::string& path, std::span<std::byte> bytes) {
   std::ifstream file(path, std::ios::binary);

@@ -37,6 +37,7 @@ struct Work {
   Index batch = 0;
   Index epochs = 1;
   double dropout = 0;
+  double l2 = 0;
   bool regress = false;
   bool pixels = false;
 };

@@ -1,4 +1,10 @@
-runtime_tests = files('cgroup_test.cpp', 'context_test.cpp', 'float_mode_test.cpp', 'threads_test.cpp')
+runtime_tests = files(
+  'cgroup_test.cpp',
+  'context_test.cpp',
+  'float_mode_test.cpp',
+  'governor_test.cpp',
+  'threads_test.cpp',
+)
 runtime_link_args = []
 # Sanitizers bring an operator new of their own.
 if get_option('b_sanitize') == 'none'

@@ -9,9 +9,12 @@ namespace {
 
 /// Rows go through the upper layers in groups, whose activations stay in L1.
 constexpr Index max_groups = 4;
+constexpr Index min_group_rows = 32;
+
 Index group_rows(Index tile_rows) {
   return std::max<Index>(
-      ops::round_up(ops::ceil_div(tile_rows, tile_rows > 128 ? max_groups : 2), 16), 32);
+      ops::round_up(ops::ceil_div(tile_rows, tile_rows > 128 ? max_groups : 2), 16),
+      min_group_rows);
 }
 
 } // namespace
@@ -57,8 +60,7 @@ Engine<T>::Engine(runtime::Machine& machine, const Parameters<T>& parameters,
 
 template <class T>
 Totals Engine<T>::run(const Batch& batch, GradientSink<T>* sink) {
-  const Index streams =
-      std::min(strategy_.streams, ops::ceil_div(batch.rows.size(), strategy_.tile_rows));
+  const Index streams = std::min(strategy_.streams, count_tiles(batch));
   const bool timed = strategy_.governed;
   using Clock = runtime::ThreadGovernor::Clock;
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point{};
@@ -72,7 +74,7 @@ Totals Engine<T>::run(const Batch& batch, GradientSink<T>* sink) {
 /// Threads take whole streams. Their gradients are then added in order, piece by piece.
 template <class T>
 Totals Engine<T>::run_streams(const Batch& batch, Index streams, GradientSink<T>* sink) {
-  const Index tiles = ops::ceil_div(batch.rows.size(), strategy_.tile_rows);
+  const Index tiles = count_tiles(batch);
   machine_.pool.run(streams, threads(), [&](Index stream, int thread) {
     const Index first = tiles * stream / streams;
     stream_totals_[stream] =
@@ -118,7 +120,7 @@ Totals Engine<T>::run_stream(const Batch& batch, Range tiles, TilePass<T>& pass,
 /// the same first-layer weights, and their optimizer state, in its cache from step to step.
 template <class T>
 Totals Engine<T>::run_together(const Batch& batch, GradientSink<T>* sink) {
-  const Index tiles = ops::ceil_div(batch.rows.size(), strategy_.tile_rows);
+  const Index tiles = count_tiles(batch);
   TilePass<T>& pass = passes_.front();
   Totals totals;
   for (Index tile = 0; tile < tiles; ++tile) {
@@ -149,9 +151,12 @@ Totals Engine<T>::run_tile(const Batch& batch, Index tile, TilePass<T>& pass, in
   pass.begin(batch.rows.part(ops::part(batch.rows.size(), strategy_.tile_rows, tile)),
              batch.dropout_seed);
   const Index rows = pass.rows();
+  run_first_layer(pass, threads);
+  if (rows <= min_group_rows) {
+    return pass.upper_layers({0, rows});
+  }
   const Index group = group_rows(rows);
   const Index groups = ops::ceil_div(rows, group);
-  run_first_layer(pass, threads);
   std::array<Totals, max_groups> group_totals;
   pool.run(groups, threads, [&](Index index, int /*thread*/) {
     group_totals[index] = pass.upper_layers(ops::part(rows, group, index));

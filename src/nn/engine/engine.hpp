@@ -55,6 +55,10 @@ public:
 
 private:
   int threads() const { return governor_.threads(); }
+  Index count_tiles(const Batch& batch) const {
+    const Index rows = batch.rows.size();
+    return rows <= strategy_.tile_rows ? 1 : ops::ceil_div(rows, strategy_.tile_rows);
+  }
   Totals run_streams(const Batch& batch, Index streams, GradientSink<T>* sink);
   Totals run_stream(const Batch& batch, Range tiles, TilePass<T>& pass, T* gradient);
   Totals run_together(const Batch& batch, GradientSink<T>* sink);
