@@ -4,6 +4,7 @@ core_sources = files(
   'ops/gemm.cpp',
   'ops/layer.cpp',
   'ops/loss.cpp',
+  'ops/plan.cpp',
   'ops/product.cpp',
   'ops/sparse_gemm.cpp',
   'ops/update.cpp',

@@ -1,36 +1,12 @@
 #include "ops/blocking.hpp"
 
 #include <array>
-#include <cstdlib>
 
 namespace simdnn::ops {
 namespace {
 
-constexpr Index kib = 1024;
-/// What a block may take of the smallest common L1 cache.
-constexpr Index l1_bytes = 32 * kib;
 /// MC: the rows of a that are packed at once. A multiple of every tile's height.
 constexpr Index packed_rows = 48;
-
-/// Dot products waste no lanes on a narrow c and need no transpose of bᵀ, but each ends in a
-/// reduction. Costs are in multiply-adds.
-template <class T>
-bool dots_are_cheaper(const kernels::Table<T>& kernels, const Product<T>& product) {
-  const auto [m, n, k] = std::array{product.c.rows, product.c.cols, product.b.rows};
-  if (product.a.col_stride != 1 || product.b_panel_stride != 0 || product.options.bf16) {
-    return false;
-  }
-  constexpr Index reduction = 6;
-  const Index rows = std::min<Index>(m, 1024); // Enough to amortise any packing.
-  const Index along_k = n * ceil_div(k, kernels.lanes);
-  const Index along_n = k * ceil_div(n, kernels.lanes);
-  const Index transpose = 8 * std::max(along_k, along_n);
-  const bool b_is_transposed = product.b.row_stride == 1;
-  const Index dots =
-      rows * (along_k + along_k / 8 + reduction * n) + (b_is_transposed ? 0 : transpose);
-  const Index tiles = rows * along_n + (has_contiguous_rows(product.b) ? 0 : transpose);
-  return dots < tiles;
-}
 
 template <class T>
 class Blocks {
@@ -43,13 +19,9 @@ public:
   void run() {
     const auto [m, n, k] = std::array{product_.c.rows, product_.c.cols, product_.b.rows};
     const Index panel = kernels_.panel;
-    const Index width =
-        n <= panel
-            ? n
-            : even_part(n,
-                        std::max<Index>(b_bytes_ / (plan_.depth * panel * Index{sizeof(T)}), 1) *
-                            panel,
-                        panel);
+    const Index panels_that_fit =
+        n <= panel ? 1 : b_bytes_ / (plan_.depth * panel * Index{sizeof(T)});
+    const Index width = even_part(n, std::max<Index>(panels_that_fit, 1) * panel, panel);
     const Index height = plan_.pack_a ? packed_rows : m;
     for (Index col = 0; col < n; col += width) {
       const Range cols{col, std::min(width, n - col)};
@@ -134,7 +106,8 @@ private:
     block_.a = strided(packed);
   }
 
-  /// Where a is large and lies in one piece, streams in the part that comes next.
+  /// Where a is not in cache, prefetches the part that comes next: later rows of a row-major a; and
+  /// of aᵀ, the next block if two fit L2, or else the next lines of this one.
   void look_ahead(const MatrixView<const T>& a) {
     constexpr Index size = sizeof(T);
     if (a.rows * product_.a.cols * size < (product_.a_is_streamed ? 0 : b_bytes_)) {
@@ -205,49 +178,10 @@ private:
 } // namespace
 
 template <class T>
-Plan choose_plan(const kernels::Table<T>& kernels, const Product<T>& product) {
-  constexpr Index size = sizeof(T);
-  const auto [m, n, k] = std::array{product.c.rows, product.c.cols, product.b.rows};
-  const MatrixView<const T>& a = product.a;
-  const MatrixView<const T>& b = product.b;
-  if (dots_are_cheaper(kernels, product)) {
-    return {Method::dots, even_part(k, 8 * kib / size, 16), false, b.row_stride != 1};
-  }
-
-  const bool bf16 = product.options.bf16;
-  const Index panels = ceil_div(n, kernels.panel);
-  // Tiles walk down the columns of b. That is slow when its rows are far apart and out of L1.
-  const bool b_is_scattered = product.b_panel_stride == 0 && std::abs(b.row_stride) * size > 512 &&
-                              k * std::abs(b.row_stride) * size > l1_bytes;
-  const bool pack_b = product.b_panel_stride == 0 &&
-                      (!has_contiguous_rows(b) || (b_is_scattered && m > 48 && !bf16));
-  // Likewise along the rows of aᵀ, where each term is in a cache line of its own.
-  const bool a_is_scattered = std::abs(a.col_stride) * size > 64;
-  const bool a_collides = a.col_stride * size % kib == 0 && k > 16;
-  const bool pack_a = bf16 ? !product.a_is_paired
-                           : a_is_scattered && m > 1 && (a_collides || (k > 128 && n * size > kib));
-
-  // Deep if all of b's columns fit L2 even so; otherwise shallow, to make room for more of them.
-  Index depth = panels * kernels.panel * size * std::min<Index>(k, 1024) <= 512 * kib ? 1024 : 256;
-  if (a_is_scattered && !pack_a && m > 1) {
-    // A large aᵀ streams through L2 two blocks at a time: the one in use and the one on its way.
-    depth =
-        k <= 256 ? 128 : std::clamp<Index>(160 * kib / (std::abs(a.col_stride) * size), 48, 128);
-  }
-  if (b_is_scattered && !pack_b && !bf16 && k * n * size > 512 * kib) {
-    depth = 64; // Few enough rows at once for the hardware to prefetch along each.
-  }
-  return {m == 1 && !bf16 ? Method::one_row : Method::tiles,
-          even_part(k, bf16 && a_is_scattered ? 2 * depth : depth, 16), pack_a, pack_b};
-}
-
-template <class T>
 void multiply_blocks(const runtime::Machine& machine, const Product<T>& product, const Plan& plan) {
   Blocks<T>(machine, product, plan).run();
 }
 
-template Plan choose_plan(const kernels::Table<float>&, const Product<float>&);
-template Plan choose_plan(const kernels::Table<double>&, const Product<double>&);
 template void multiply_blocks(const runtime::Machine&, const Product<float>&, const Plan&);
 template void multiply_blocks(const runtime::Machine&, const Product<double>&, const Plan&);
 

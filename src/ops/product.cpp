@@ -12,28 +12,6 @@
 namespace simdnn::ops {
 namespace {
 
-/// cᵀ = bᵀ·aᵀ, when that suits the layouts better or fills more lanes.
-template <class T>
-bool is_better_transposed(const Product<T>& product, Index lanes) {
-  const GemmOptions<T>& options = product.options;
-  if (!options.bias.empty() || product.b_panel_stride != 0 || product.a_is_paired) {
-    return false;
-  }
-  // In multiply-adds; a transposing copy costs about 8 for each vector.
-  const auto cost = [&](const MatrixView<const T>& a, const MatrixView<const T>& b,
-                        const MatrixView<T>& c) {
-    const auto [m, n, k] = std::array{double(c.rows), double(c.cols), double(b.rows)};
-    const auto vectors = static_cast<double>(ceil_div(c.cols, lanes));
-    const double tiles = m * vectors * k + (has_contiguous_rows(b) ? 0 : 8 * vectors * k);
-    const double dots =
-        m * n * (k / static_cast<double>(lanes) + 6) + (b.row_stride == 1 ? 0 : 8 * vectors * k);
-    return (a.col_stride == 1 ? std::min(tiles, dots) : tiles) +
-           (has_contiguous_rows(c) ? 0 : 200 + 12 * std::max(m, double(lanes)) * vectors);
-  };
-  return 1.1 * cost(product.b.transposed(), product.a.transposed(), product.c.transposed()) <
-         cost(product.a, product.b, product.c);
-}
-
 template <class T>
 Product<T> transposed(Product<T> product) {
   product.a = std::exchange(product.b, product.a.transposed()).transposed();
@@ -149,7 +127,7 @@ void multiply_planned(runtime::Machine& machine, const Product<T>& product, int 
   if (product.c.empty()) {
     return;
   }
-  if (is_better_transposed(product, kernels.lanes)) {
+  if (is_better_transposed(kernels, product)) {
     plan_and_multiply(machine, transposed(product), threads);
   } else {
     plan_and_multiply(machine, product, threads);

@@ -9,6 +9,8 @@
 
 namespace simdnn::ops {
 
+inline constexpr Index kib = 1024;
+
 constexpr Index ceil_div(Index a, Index b) {
   return (a + b - 1) / b;
 }

@@ -7,7 +7,7 @@
 namespace simdnn::engine {
 namespace {
 
-constexpr Index kib = 1024;
+using ops::kib;
 
 double real(Index value) {
   return static_cast<double>(value);
