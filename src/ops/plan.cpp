@@ -1,6 +1,7 @@
 #include "ops/plan.hpp"
 
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <limits>
 
@@ -24,10 +25,13 @@ Costs estimate(Index lanes, const MatrixView<const T>& a, const MatrixView<const
   constexpr double reduction = 6;
   constexpr double transposing = 8; // For each vector.
   const auto real = [](Index value) { return static_cast<double>(value); };
+  // A shift, as divisions would add up to a tenth of a small product.
+  const int shift = std::countr_zero(static_cast<std::uint64_t>(lanes));
+  const auto vectors = [&](Index count) { return real((count + lanes - 1) >> shift); };
   const double m = real(c.rows);
-  const double c_vectors = real(ceil_div(c.cols, lanes));
+  const double c_vectors = vectors(c.cols);
   const double b_along_n = real(b.rows) * c_vectors;
-  const double b_along_k = real(b.cols) * real(ceil_div(b.rows, lanes));
+  const double b_along_k = real(b.cols) * vectors(b.rows);
   const double packing = transposing * std::max(b_along_k, b_along_n);
   const double staging =
       has_contiguous_rows(c) ? 0 : 200 + 1.5 * transposing * std::max(m, real(lanes)) * c_vectors;

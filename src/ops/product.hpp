@@ -70,13 +70,15 @@ bool writes_in_place(const Product<T>& product) {
                                             has_contiguous_rows(product.options.saved));
 }
 
-/// Products this small fit in L1, and planning would take as long as computing them.
+/// Products too small to block or to share out, beside which planning would be a cost.
 template <class T>
 [[gnu::always_inline]] inline bool is_tiny(const Product<T>& product) {
   const auto [m, n, k] = std::array{product.c.rows, product.c.cols, product.b.rows};
-  return m > 0 && n > 0 && k > 0 && m <= 256 && n <= 128 && k <= 256 && k * n <= 8192 &&
-         m * n * k <= 400'000 && (k <= 32 || n >= 8) && product.b.col_stride == 1 &&
-         writes_in_place(product) && product.options.alpha != 0 && !product.options.bf16;
+  const bool fits_l1 = m <= 256 && k <= 256 && n <= 128 && k * n <= 8192 && m * n * k <= 400'000;
+  const bool one_pass = m == 1 && k <= 1024 && n <= 64 && product.b.row_stride <= 64;
+  return m > 0 && n > 0 && k > 0 && (fits_l1 || one_pass) && (k <= 32 || n >= 8) &&
+         product.b.col_stride == 1 && writes_in_place(product) && product.options.alpha != 0 &&
+         !product.options.bf16;
 }
 
 template <class T>
