@@ -94,6 +94,12 @@ template <class T>
 SIMDNN_INLINE Stream stream_for(const Block<T>& block, Index row, Index height, Index index,
                                 Index panels) {
   const Lookahead& lookahead = block.lookahead;
+  // Each of the last panels takes one row from each tile of the next group.
+  if (const Index offset = index - (panels - height); lookahead.rows_of_a && offset >= 0) {
+    const Index row_bytes = block.a.row_stride * Index{sizeof(T)};
+    return {address_of(block.a.data) + (row + group_rows + offset) * row_bytes, sizeof(T),
+            height * row_bytes};
+  }
   if (lookahead.bytes_per_row == 0) {
     return {};
   }

@@ -48,6 +48,7 @@ struct Lookahead {
   Index bytes_per_row;
   /// If not 0, the stream runs down a column of lines instead: this much further for each k.
   Index bytes_per_term;
+  bool rows_of_a; ///< In place of the stream: the next rows of a, which lie far apart.
   bool tiles_of_c;
 };
 

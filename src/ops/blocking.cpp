@@ -13,7 +13,7 @@ class Blocks {
 public:
   Blocks(const runtime::Machine& machine, const Product<T>& product, const Plan& plan)
       : kernels_(machine.kernels<T>()), bf16_(machine.target.tables->bf16), product_(product),
-        plan_(plan), b_bytes_(std::min(machine.l2_bytes * 5 / 8, packed_b_bytes)) {}
+        plan_(plan), b_bytes_(std::min(machine.l2_bytes / 2, packed_b_bytes)) {}
 
   /// A block of b stays in L2 while all of a passes by it.
   void run() {
@@ -127,6 +127,8 @@ private:
       lookahead.start = a.data + std::min(2 * elements_in_line<T>, a.rows);
       lookahead.bytes_per_row = size;
       lookahead.bytes_per_term = a.col_stride * size;
+    } else {
+      lookahead.rows_of_a = a.col_stride == 1;
     }
   }
 
