@@ -21,6 +21,11 @@ constexpr int tile_height(int vectors) {
 /// The rows that cross all panels together, and are then activated. A multiple of both heights.
 inline constexpr Index group_rows = 24;
 
+/// A term of a 6×2 tile is too short to hide its loop's branches. So that loop is unrolled, and
+/// prefetches a line that it already has when there is nothing to prefetch.
+inline constexpr bool terms_are_short = panel_vectors == 2;
+inline constexpr int terms_per_turn = terms_are_short ? 2 : 1;
+
 struct FusedMultiplyAdd {
   template <class T>
   SIMDNN_INLINE static Vec<T> apply(Vec<T> a, Vec<T> b, Vec<T> sum) {
@@ -63,9 +68,10 @@ template <class Arithmetic, int Height, class T, class Strip>
     if (block.lookahead.tiles_of_c) {
       prefetch_tile<Height, vectors>(c.data + col, c.stride);
     }
-    std::uintptr_t ahead = stream.start + tile * stream.tile_step;
+    std::uintptr_t ahead = step != 0 ? stream.start + tile * stream.tile_step : address_of(b);
     Vec<T> sums[Height][vectors];
     clear(sums);
+#pragma GCC unroll terms_per_turn
     for (Index left = block.k; left > 0; --left, a += a_col, b += b_stride) {
       Vec<T> b_row[vectors];
       SIMDNN_UNROLL
@@ -80,7 +86,7 @@ template <class Arithmetic, int Height, class T, class Strip>
           sums[i][v] = Arithmetic::apply(a_element, b_row[v], sums[i][v]);
         }
       }
-      if (step != 0) {
+      if (terms_are_short || step != 0) {
         prefetch(ahead);
         ahead += step;
       }

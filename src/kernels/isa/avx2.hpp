@@ -48,11 +48,36 @@ inline __m256 load_first(const float* from, int count) {
 inline __m256d load_first(const double* from, int count) {
   return _mm256_maskload_pd(from, first_words(2 * count));
 }
+
+// In pieces, as a masked store takes over ten cycles on AMD's CPUs before Zen 4.
 inline void store_first(float* to, int count, __m256 x) {
-  _mm256_maskstore_ps(to, first_words(count), x);
+  __m128 rest = _mm256_castps256_ps128(x);
+  if (count > 4) {
+    _mm_storeu_ps(to, rest);
+    rest = _mm256_extractf128_ps(x, 1);
+    to += 4;
+    count -= 4;
+  }
+  if (count == 4) {
+    _mm_storeu_ps(to, rest);
+  } else if (count == 1) {
+    _mm_store_ss(to, rest);
+  } else {
+    _mm_storeu_si64(to, _mm_castps_si128(rest));
+    if (count == 3) {
+      _mm_store_ss(to + 2, _mm_movehl_ps(rest, rest));
+    }
+  }
 }
 inline void store_first(double* to, int count, __m256d x) {
-  _mm256_maskstore_pd(to, first_words(2 * count), x);
+  __m128d rest = _mm256_castpd256_pd128(x);
+  if (count > 2) {
+    _mm_storeu_pd(to, rest);
+    rest = _mm256_extractf128_pd(x, 1);
+    to += 2;
+    count -= 2;
+  }
+  count == 2 ? _mm_storeu_pd(to, rest) : _mm_store_sd(to, rest);
 }
 
 } // namespace simdnn::kernels::avx2
