@@ -85,6 +85,15 @@ public:
     }
   }
 
+  /// With unset elements, so that its pages are first touched by the threads that fill it.
+  static Matrix for_overwrite(Index rows, Index cols) {
+    Matrix matrix;
+    matrix.values_.resize(element_count(rows, cols));
+    matrix.rows_ = rows;
+    matrix.cols_ = cols;
+    return matrix;
+  }
+
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }
   std::span<T> values() { return values_; }
@@ -97,6 +106,13 @@ public:
   bool operator==(const Matrix&) const = default;
 
 private:
+  /// Leaves an element unset unless it is given a value.
+  template <class Element>
+  struct Allocator : AlignedAllocator<Element> {
+    using AlignedAllocator<Element>::AlignedAllocator;
+    void construct(Element* element) { ::new (static_cast<void*>(element)) Element; }
+  };
+
   static std::size_t element_count(Index rows, Index cols) {
     if (rows < 0 || cols < 0 || (cols > 0 && rows > INT64_MAX / cols)) {
       throw std::length_error("Matrix: the size is negative or too large");
@@ -106,7 +122,7 @@ private:
 
   Index rows_ = 0;
   Index cols_ = 0;
-  AlignedVector<T> values_;
+  std::vector<T, Allocator<T>> values_;
 };
 
 } // namespace simdnn

@@ -26,8 +26,9 @@ SIMDNN_INLINE void dot_tile(const Block<T>& block, Index row, Index col) {
     SIMDNN_UNROLL
     for (int j = 0; j < Width; ++j) {
       b_part[j] = inside.load(row_at(b, j) + k);
-      // The rows are often too short for the hardware to notice.
-      if constexpr (Width == dot_width<T>) {
+      // The rows are often too short for the hardware to notice. But a single row of a is bound by
+      // its loads, and cannot afford to ask for a line twice.
+      if constexpr (Width == dot_width<T> && (Height > 1 || sizeof(Vec<T>) == cache_line)) {
         prefetch(address_of(row_at(b, j) + k) + next_tile);
       }
     }

@@ -120,19 +120,23 @@ SIMDNN_INLINE Stream stream_for(const Block<T>& block, Index row, Index height, 
           step, tile_bytes};
 }
 
-/// Covers some rows of one panel with full tiles and a shorter last one.
+/// Covers some rows of one panel with full tiles, and shorter ones at the end.
 template <class Arithmetic, class T, class Strip>
 SIMDNN_INLINE void cover(const Block<T>& block, Index row, Index rows, Index col, Strip strip) {
   constexpr int height = tile_height(Strip::vectors);
   Stream stream = stream_for(block, row, height, col / panel<T>, ceil_div(block.n, panel<T>));
-  const Index count = rows / height;
+  // A last tile with too few sums in flight takes rows from the one before it.
+  const Index last_sums = rows % height * Strip::vectors;
+  const bool borrows = Strip::vectors > 1 && rows > height && last_sums > 0 && last_sums < 8;
+  const Index count = rows / height - (borrows ? 1 : 0);
   if (count > 0) {
     tiles<Arithmetic, height>(block, row, count, col, strip, stream);
   }
-  if (const Index left = rows - count * height; left > 0) {
-    stream.start += count * stream.tile_step;
-    with_constant<height - 1>(left, [&]<int Height>(Constant<Height>) {
-      tiles<Arithmetic, Height>(block, row + count * height, 1, col, strip, stream);
+  stream.start += count * stream.tile_step;
+  for (Index left = rows - count * height; left > 0; stream.start += stream.tile_step) {
+    with_constant<height - 1>(left < height ? left : left / 2, [&]<int Height>(Constant<Height>) {
+      tiles<Arithmetic, Height>(block, row + rows - left, 1, col, strip, stream);
+      left -= Height;
     });
   }
 }

@@ -57,6 +57,16 @@ SIMDNN_INLINE Vec<T> sum_each(Vec<T>* parts) {
   return reduce_each<Count>(parts, [](Vec<T> a, Vec<T> b) { return a + b; });
 }
 
+/// Adds `Count` vectors in the order in which `sum_of_lanes` adds lanes.
+template <int Count, class T>
+SIMDNN_INLINE Vec<T> sum_in_pairs(const Vec<T>* parts) {
+  if constexpr (Count == 1) {
+    return parts[0];
+  } else {
+    return sum_in_pairs<Count / 2>(parts) + sum_in_pairs<Count / 2>(parts + Count / 2);
+  }
+}
+
 /// These three leave their result in every lane.
 template <class T>
 SIMDNN_INLINE Vec<T> sum_of_lanes(Vec<T> x) {

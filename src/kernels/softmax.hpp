@@ -60,9 +60,24 @@ SIMDNN_INLINE Vec<T> normalise_row(const T* row, Index cols, Vec<T> largest, T s
 /// Up to this many columns, horizontal reductions cost more than a transpose there and back.
 inline constexpr int narrow_columns = 32;
 
+/// Adds columns in the order that `normalise_row` does, so that both ways give the same bits. Zeros
+/// pad them to a whole number of `lanes<T>`.
+template <class T>
+SIMDNN_INLINE Vec<T> sum_in_row_order(const Vec<T>* columns, Index cols) {
+  Vec<T> sums[1][lanes<T>];
+  clear(sums);
+  for (Index col = 0; col < cols; col += lanes<T>) {
+    SIMDNN_UNROLL
+    for (int i = 0; i < lanes<T>; ++i) {
+      sums[0][i] += columns[col + i];
+    }
+  }
+  return sum_in_pairs<lanes<T>>(sums[0]);
+}
+
 /// Gives each row a lane, so that every step is vertical.
 template <class T>
-[[gnu::flatten]] Statistics<T> normalise_narrow(Index rows, Index cols, Rows<const T> x,
+[[gnu::noinline, gnu::flatten]] Statistics<T> normalise_narrow(Index rows, Index cols, Rows<const T> x,
                                                 Vec<T> scale, Rows<T> y) {
   Vec<T> columns[narrow_columns];
   for_each_vector<T>(cols, [&](Index col, auto inside) {
@@ -76,8 +91,8 @@ template <class T>
   }
   for (Index col = 0; col < cols; ++col) {
     columns[col] = bounded_exp(columns[col] - result.largest);
-    result.sum += columns[col];
   }
+  result.sum = sum_in_row_order(columns, cols);
   if (y.data != nullptr) {
     const Vec<T> factor = divide(scale, result.sum);
     for_each_vector<T>(cols, [&](Index col, auto inside) {
@@ -94,7 +109,7 @@ template <class T>
 }
 
 template <class T>
-[[gnu::flatten]] Statistics<T> normalise_wide(Index rows, Index cols, Rows<const T> x, Vec<T> scale,
+[[gnu::noinline, gnu::flatten]] Statistics<T> normalise_wide(Index rows, Index cols, Rows<const T> x, Vec<T> scale,
                                               Rows<T> y) {
   Statistics<T> result{zero<T>(), constant<T>(1), zero<T>()};
   for (Index row = 0; row < rows; ++row) {
@@ -122,17 +137,12 @@ SIMDNN_INLINE Statistics<T> normalise(Index first, Index rows, Index cols, Rows<
 }
 
 template <class T>
-[[gnu::flatten]] void softmax_by_row(Index rows, Index cols, Rows<const T> x, Rows<T> y) noexcept {
-  for (Index row = 0; row < rows; ++row) {
-    const T* logits = row_at(x, row);
-    normalise_row<T>(logits, cols, largest_of(logits, cols), 1, row_at(y, row));
-  }
-}
-
-template <class T>
-void softmax(Index rows, Index cols, Rows<const T> x, Rows<T> y) noexcept {
-  if (cols > narrow_columns) {
-    softmax_by_row(rows, cols, x, y);
+[[gnu::flatten]] void softmax(Index rows, Index cols, Rows<const T> x, Rows<T> y) noexcept {
+  if (cols > narrow_columns || rows <= 2) {
+    for (Index row = 0; row < rows; ++row) {
+      const T* logits = row_at(x, row);
+      normalise_row<T>(logits, cols, largest_of(logits, cols), 1, row_at(y, row));
+    }
     return;
   }
   for (Index first = 0; first < rows; first += lanes<T>) {

@@ -194,9 +194,8 @@ struct Table {
                   In x, Out y) noexcept;
   void (*exp)(Index rows, Index cols, In x, Out y) noexcept;
 
+  /// A row gives the same bits alone as among others.
   void (*softmax)(Index rows, Index cols, In x, Out y) noexcept;
-  /// Quicker than `softmax` on a single row; slower on many narrow ones.
-  void (*softmax_by_row)(Index rows, Index cols, In x, Out y) noexcept;
   void (*log_softmax)(Index rows, Index cols, In x, Out y) noexcept;
   LossSum (*cross_entropy)(const LossBlock<T>&) noexcept;
   LossSum (*soft_cross_entropy)(const LossBlock<T>&) noexcept;

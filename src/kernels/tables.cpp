@@ -41,7 +41,6 @@ constexpr Table<T> table{
     .dropout = dropout<T>,
     .exp = exp_rows<T>,
     .softmax = softmax<T>,
-    .softmax_by_row = softmax_by_row<T>,
     .log_softmax = log_softmax<T>,
     .cross_entropy = cross_entropy<T>,
     .soft_cross_entropy = soft_cross_entropy<T>,

@@ -25,10 +25,10 @@ struct Model<T>::Storage {
     const bool predicts = output == Output::prediction;
     if (predicts && task == Task::classify) {
       if constexpr (std::is_same_v<Out, T>) {
-        kernels.softmax_by_row(to.rows, to.cols, ops::in(values), ops::out(to));
+        kernels.softmax(to.rows, to.cols, ops::in(values), ops::out(to));
         return;
       }
-      kernels.softmax_by_row(to.rows, to.cols, ops::in(values), ops::out(values));
+      kernels.softmax(to.rows, to.cols, ops::in(values), ops::out(values));
     }
     const bool unscales = predicts && !target_scaling.empty();
     for (Index row = 0; row < to.rows; ++row) {

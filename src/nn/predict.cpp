@@ -1,4 +1,5 @@
 #include <atomic>
+#include <bit>
 
 #include "nn/memory_limit.hpp"
 #include "nn/model_storage.hpp"
@@ -10,17 +11,28 @@ namespace simdnn {
 namespace {
 
 template <class Value>
-bool is_finite(MatrixView<const Value> matrix, Index row) {
-  // Without an early exit, the compiler vectorises this.
-  int not_finite = 0;
-  for (Index col = 0; col < matrix.cols && std::is_floating_point_v<Value>; ++col) {
-    not_finite |= matrix(row, col) * 0 != 0 ? 1 : 0;
+bool is_finite(MatrixView<const Value> matrix, RowList rows) {
+  if constexpr (std::is_floating_point_v<Value>) {
+    // Adjacent rows without gaps are one long row.
+    if (rows.order == nullptr && matrix.row_stride == matrix.cols * matrix.col_stride) {
+      matrix = {&matrix(rows[0], 0), 1, rows.size() * matrix.cols, 0, matrix.col_stride};
+      rows = {nullptr, {0, 1}};
+    }
+    // On integers, and without an early exit, so that the compiler vectorises this.
+    using Bits = std::conditional_t<sizeof(Value) == 4, std::uint32_t, std::uint64_t>;
+    Bits found = 0;
+    for (Index i = 0; i < rows.size(); ++i) {
+      for (Index col = 0; col < matrix.cols; ++col) {
+        found |= std::bit_cast<Bits>(matrix(rows[i], col) * 0);
+      }
+    }
+    return std::bit_cast<Value>(found) == 0;
   }
-  return not_finite == 0;
+  return true;
 }
 
-bool is_finite(const Features& features, Index row) {
-  return std::visit([&](const auto& view) { return is_finite(view, row); }, features);
+bool is_finite(const Features& features, RowList rows) {
+  return std::visit([&](const auto& view) { return is_finite(view, rows); }, features);
 }
 
 template <class T>
@@ -39,23 +51,22 @@ Matrix<double> predict_in(const Network& network, const Dataset& data, Output ou
   const int threads = pool.threads_for(static_cast<double>(rows.size()) *
                                        static_cast<double>(network.parameter_count()) / 16);
   Matrix<T> workspaces(threads, 2 * storage.half_workspace);
-  Matrix<double> outputs(rows.size(), storage.outputs);
+  auto outputs = Matrix<double>::for_overwrite(rows.size(), storage.outputs);
   std::atomic<bool> all_finite = true;
   pool.run(ops::ceil_div(rows.size(), storage.tile_rows), threads, [&](Index tile, int thread) {
     const ops::Range range = ops::part(rows.size(), storage.tile_rows, tile);
     storage.finish(storage.last_layer(data.features, rows.part(range), &workspaces(thread, 0)),
                    output, ops::rows_of(outputs.view(), range));
-    for (Index i = range.first; i < range.end(); ++i) {
-      if (!is_finite(data.features, rows[i]) || !is_finite<double>(outputs, i)) {
-        all_finite = false;
-      }
+    if (!is_finite(data.features, rows.part(range)) ||
+        !is_finite<double>(outputs, {nullptr, range})) {
+      all_finite = false;
     }
   });
 
   for (Index i = 0; !all_finite && i < rows.size(); ++i) {
-    require(is_finite(data.features, rows[i]), "row ", rows[i],
+    require(is_finite(data.features, rows.part({i, 1})), "row ", rows[i],
             " has a feature that is not finite");
-    require(is_finite<double>(outputs, i), "row ", rows[i],
+    require(is_finite<double>(outputs, {nullptr, {i, 1}}), "row ", rows[i],
             " has features so large that the network's output is not finite");
   }
   return outputs;

@@ -107,6 +107,7 @@ void fill_block(MatrixView<T> features, const Block& block, const Plan& plan) {
   }
   for (const OneHot& one_hot : plan.one_hots) {
     for (Index row = 0; row < block.rows(); ++row) {
+      std::fill_n(&features(row, one_hot.feature), one_hot.input->categories.size(), T{0});
       if (const std::int32_t code = one_hot.codes[block.first_row + row]; code != unseen) {
         features(row, one_hot.feature + code) = 1;
       }
@@ -122,7 +123,7 @@ Matrix<T> build(const Table::Contents& table, const Plan& plan, const Context& c
                                 size_text(static_cast<double>(bytes)) + "; the limit is " +
                                 size_text(limits::unpacked_bytes));
   }
-  Matrix<T> features(table.rows, width);
+  auto features = Matrix<T>::for_overwrite(table.rows, width);
   context.parallel_for(std::ssize(table.blocks), [&](Index i) {
     const Block& block = table.blocks[i];
     fill_block(features.view().row_range(block.first_row, block.rows()), block, plan);

@@ -31,7 +31,9 @@ double sparse_cycles(const Workload& work, const LayerLayout& layer) {
 Index choose_tile_rows(const Workload& work, bool skips_zeros, Index streams) {
   // Long tiles spread the cost of fetching weights and gradient. But dense features are read twice,
   // so if the weights fit L2, the features should fit beside them.
-  Index rows = skips_zeros ? 256 : 240;
+  // CPUs with narrower vectors have smaller caches, and more time for each fetch.
+  const Index dense_rows = work.lanes * work.element_bytes >= 64 ? 240 : 120;
+  Index rows = skips_zeros ? 256 : dense_rows;
   if (!skips_zeros && work.parameter_bytes <= 512 * kib) {
     const Index fitting = 400 * kib / (work.layers.front().inputs * work.element_bytes);
     rows = std::clamp<Index>(fitting / 24 * 24, 96, rows);
