@@ -50,7 +50,7 @@ Matrix<double> predict_in(const Network& network, const Dataset& data, Output ou
   runtime::ThreadPool& pool = context.machine().pool;
   const int threads = pool.threads_for(static_cast<double>(rows.size()) *
                                        static_cast<double>(network.parameter_count()) / 16);
-  Matrix<T> workspaces(threads, 2 * storage.half_workspace);
+  Matrix<T> workspaces(threads, 2 * storage.half_workspace + ops::gap_between_threads<T>);
   auto outputs = Matrix<double>::for_overwrite(rows.size(), storage.outputs);
   std::atomic<bool> all_finite = true;
   pool.run(ops::ceil_div(rows.size(), storage.tile_rows), threads, [&](Index tile, int thread) {

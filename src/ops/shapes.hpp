@@ -40,6 +40,11 @@ constexpr Range part(Index total, Index size, Index index) {
 template <class T>
 inline constexpr Index elements_in_line = 64 / sizeof(T);
 
+/// Unused elements after one thread's working memory. Without them, its prefetcher runs on into the
+/// next thread's, and takes the lines that that one is writing.
+template <class T>
+inline constexpr Index gap_between_threads = 8 * kib / sizeof(T);
+
 /// A row stride of whole cache lines. Past four it is an odd number of them, so that a column of
 /// rows spreads over all the cache's sets.
 template <class T>
