@@ -1,6 +1,7 @@
 """Compares two result files, or turns one into Markdown tables and a chart."""
 
 import argparse
+import signal
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -94,6 +95,7 @@ def main() -> None:
     command.add_argument("suites", nargs="*", help="those to chart (default: all)")
     command.set_defaults(action=publish)
     options = parser.parse_args()
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # A closed pipe ends the program quietly.
     try:
         options.action(options)
     except (OSError, ValueError, KeyError) as error:

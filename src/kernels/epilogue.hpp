@@ -13,12 +13,14 @@ template <class T, int Height, int Vectors, class Strip>
 SIMDNN_INLINE void store_tile(Vec<T> (&sums)[Height][Vectors], Strip strip,
                               const Epilogue<T>& epilogue, Index col, Rows<T> c) {
   const auto for_each_sum = [&](const auto& body) __attribute__((always_inline)) {
+    T* row = c.data + col;
     SIMDNN_UNROLL
     for (int i = 0; i < Height; ++i) {
       SIMDNN_UNROLL
       for (int v = 0; v < Vectors; ++v) {
-        body(sums[i][v], row_at(c, i) + col, v);
+        body(sums[i][v], row, v);
       }
+      row = opaque(row + (i + 1 < Height ? c.stride : 0));
     }
   };
   if (const T alpha = epilogue.alpha; alpha != 1) {

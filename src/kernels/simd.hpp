@@ -73,6 +73,12 @@ SIMDNN_INLINE Vec<T> in_register(Vec<T> x) {
 #endif
   return x;
 }
+/// Keeps the compiler from working out a series of addresses ahead of time, only to spill them.
+template <class T>
+SIMDNN_INLINE T* opaque(T* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
+}
 template <class T>
 SIMDNN_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
   return native_fma(a.data, b.data, c.data);

@@ -77,8 +77,8 @@ SIMDNN_INLINE Vec<T> sum_in_row_order(const Vec<T>* columns, Index cols) {
 
 /// Gives each row a lane, so that every step is vertical.
 template <class T>
-[[gnu::noinline, gnu::flatten]] Statistics<T> normalise_narrow(Index rows, Index cols, Rows<const T> x,
-                                                Vec<T> scale, Rows<T> y) {
+[[gnu::noinline, gnu::flatten]] Statistics<T>
+normalise_narrow(Index rows, Index cols, Rows<const T> x, Vec<T> scale, Rows<T> y) {
   Vec<T> columns[narrow_columns];
   for_each_vector<T>(cols, [&](Index col, auto inside) {
     load_transposed<T>({x.data + col, x.stride}, rows, inside, columns + col);
@@ -109,8 +109,8 @@ template <class T>
 }
 
 template <class T>
-[[gnu::noinline, gnu::flatten]] Statistics<T> normalise_wide(Index rows, Index cols, Rows<const T> x, Vec<T> scale,
-                                              Rows<T> y) {
+[[gnu::noinline, gnu::flatten]] Statistics<T>
+normalise_wide(Index rows, Index cols, Rows<const T> x, Vec<T> scale, Rows<T> y) {
   Statistics<T> result{zero<T>(), constant<T>(1), zero<T>()};
   for (Index row = 0; row < rows; ++row) {
     const T* logits = row_at(x, row);

@@ -77,6 +77,13 @@ TEST_CASE_TEMPLATE("Model: matches the reference, with the same bits alone and i
       {.hidden = {{67, 1, 300}}, .activation = Activation::tanh, .scale = ScaleMode::max});
 }
 
+TEST_CASE_TEMPLATE("Model: probabilities keep their bits for any number of classes", T, float,
+                   double) {
+  for (Index classes = 2; classes <= 34; ++classes) {
+    check_model<T>({.rows = 35, .cols = 3, .outputs = classes}, {.hidden = std::vector<Index>{}});
+  }
+}
+
 TEST_CASE("Model: is built from plain arrays, and scales raw features itself") {
   const std::array<double, 4> weights{1, 2, 3, 4};
   Network network{.layers = {{Matrix<double>(MatrixView(weights.data(), 2, 2)), {0.5, -0.5}}},
@@ -137,6 +144,31 @@ TEST_CASE("predict: a feature that is not finite is an error that names its row"
     samples.features(321, 4) = bad;
     CHECK(contains(message_of<std::invalid_argument>([&] { predict(network, samples.data()); }),
                    "row 321"));
+  }
+}
+
+TEST_CASE("predict: checks just the features that it reads, in any layout") {
+  Samples samples({.rows = 100, .cols = 6});
+  const Network network = starting_network({.activation = Activation::tanh}, samples.data());
+  const auto message_for = [&](const Dataset& data) {
+    return message_of<std::invalid_argument>([&] { predict(network, data); });
+  };
+
+  // Column by column, and row by row with a gap that holds NaN.
+  Matrix<float> memory(100, 7, not_a_number<float>);
+  for (const MatrixView<float>& view : {MatrixView<float>(&memory(0, 0), 100, 6, 1, 100),
+                                        MatrixView<float>(&memory(0, 0), 100, 6, 7)}) {
+    std::ranges::fill(memory.values(), not_a_number<float>);
+    for (Index i = 0; i < view.rows * view.cols; ++i) {
+      view(i / view.cols, i % view.cols) = -1;
+    }
+    const Dataset data{.features = MatrixView<const float>(view)};
+    const Matrix<double> expected = predict(network, data);
+    view(99, 5) = -infinity<float>;
+    CHECK(contains(message_for(data), "row 99"));
+    CHECK(contains(message_for(data.subset(std::vector<Index>{3, 99})), "row 99"));
+    CHECK(same_bits(predict(network, data.subset(std::vector<Index>{98, 0})),
+                    expected.view().row_range(0, 2)));
   }
 }
 

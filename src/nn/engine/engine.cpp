@@ -37,7 +37,8 @@ Engine<T>::Engine(runtime::Machine& machine, const Parameters<T>& parameters,
     samples_.weigh(options);
     gradients_.resize(strategy_.streams * parameters.size());
     piece_gradients_ = Matrix<T>(strategy_.threads,
-                                 std::ranges::max(parameters.pieces(), {}, &Piece::size).size() + ops::gap_between_threads<T>);
+                                 std::ranges::max(parameters.pieces(), {}, &Piece::size).size() +
+                                     ops::gap_between_threads<T>);
   }
   governor_ = runtime::ThreadGovernor(strategy_.threads);
   stream_totals_.resize(strategy_.streams);
