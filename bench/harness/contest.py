@@ -135,7 +135,7 @@ class Arena:
         reference = None
         for name in (OURS, *case.peers):
             entry = contestants.contestant(name, work)
-            if entry.one_thread and result.threads == 1 and not name.startswith(OURS):
+            if name == "jax-1-thread" and result.threads == 1:  # It would repeat "jax".
                 continue
             worker = self.worker(name, entry, result)
             try:
