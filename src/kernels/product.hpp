@@ -134,10 +134,11 @@ SIMDNN_INLINE void cover(const Block<T>& block, Index row, Index rows, Index col
   }
   stream.start += count * stream.tile_step;
   for (Index left = rows - count * height; left > 0; stream.start += stream.tile_step) {
-    with_constant<height - 1>(left < height ? left : left / 2, [&]<int Height>(Constant<Height>) {
+    const Index taken = left < height ? left : left / 2;
+    with_constant<height - 1>(taken, [&]<int Height>(Constant<Height>) {
       tiles<Arithmetic, Height>(block, row + rows - left, 1, col, strip, stream);
-      left -= Height;
     });
+    left -= taken;
   }
 }
 
