@@ -2,9 +2,17 @@ project('simdnn', 'cpp', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2',
-                    'pkgconfig.relocatable=true'],
+  default_options: ['buildtype=release', 'warning_level=2', 'pkgconfig.relocatable=true'],
 )
+
+cpp = meson.get_compiler('cpp')
+if cpp.version().version_compare(cpp.get_id() == 'gcc' ? '< 16' : '< 22')
+  error('simdnn needs GCC 16 or Clang 22, but this is @0@ @1@. Set CXX to choose a compiler.'.format(
+    cpp.get_id(), cpp.version()))
+endif
+
+# Not the cpp_std option, which in Meson 1.0 knows nothing after C++20.
+add_project_arguments('-std=c++23', language: 'cpp')
 
 # Multiply-adds are fused where the source says so and nowhere else, so that results do not depend
 # on the compiler's choices.

@@ -7,12 +7,12 @@ install_subdir('../include/simdnn',
 install_data('../LICENSE', install_dir: get_option('datadir') / 'doc/simdnn')
 
 # A C compiler links these only when told to.
-uses_libcxx = meson.get_compiler('cpp').get_define('_LIBCPP_VERSION', prefix: '#include <version>') != ''
+uses_libcxx = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') != ''
 cpp_runtime = [uses_libcxx ? '-lc++' : '-lstdc++', '-lm']
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(simdnn_lib,
-  description: 'SIMD kernels for dense layers, and a neural-network trainer (C++20)',
+  description: 'SIMD kernels for dense layers, and a neural-network trainer (C++23)',
   libraries: cpp_runtime,
 )
 if with_io

@@ -14,7 +14,7 @@ endif
 
 # The kernels are unrolled by hand, so all that -O3 would add is size. A few plain loops do count on
 # being vectorised.
-kernel_args = core_args + meson.get_compiler('cpp').get_supported_arguments('-fvect-cost-model=dynamic')
+kernel_args = core_args + cpp.get_supported_arguments('-fvect-cost-model=dynamic')
 kernel_options = meson.is_subproject() or get_option('optimization') == '3' ? ['optimization=2'] : []
 
 kernel_libraries = []

@@ -14,7 +14,7 @@ DATABASE = BUILD / "tidy"
 def configure() -> None:
     """Bring the compile commands and the generated headers up to date."""
     if not (BUILD / "build.ninja").exists():
-        clang = os.environ | {"CC": "clang-19", "CXX": "clang++-19"}
+        clang = os.environ | {"CC": "clang-22", "CXX": "clang++-22"}
         subprocess.run(["meson", "setup", BUILD], env=clang, check=True, stdout=subprocess.PIPE)
     ninja = ["ninja", "--quiet", "-C", str(BUILD)]
     subprocess.run([*ninja, "build.ninja"], check=True, stdout=subprocess.PIPE)
@@ -42,8 +42,8 @@ def write_database() -> set[Path]:
 
 def is_clean(source: Path) -> bool:
     # The build has no C source whose flags could be borrowed.
-    flags = ["--", "-std=c99", "-Iinclude"] if source.suffix == ".c" else ["-p", str(DATABASE)]
-    command = ["clang-tidy-19", "--quiet", str(source), *flags]
+    flags = ["--", "-std=c23", "-Iinclude"] if source.suffix == ".c" else ["-p", str(DATABASE)]
+    command = ["clang-tidy-22", "--quiet", str(source), *flags]
     run = subprocess.run(command, check=False, capture_output=True, text=True)
     if run.returncode != 0:
         print(run.stdout or run.stderr, end="", flush=True)

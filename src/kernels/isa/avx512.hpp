@@ -18,31 +18,29 @@ inline __m512d native_fma(__m512d a, __m512d b, __m512d c) {
   return _mm512_fmadd_pd(a, b, c);
 }
 
-// The zero-masked forms compile to the plain instructions, without the uninitialised operand that
-// GCC 12 warns about in its own headers.
 inline __m512 native_max(__m512 limit, __m512 x) {
-  return _mm512_maskz_max_ps(0xffff, limit, x);
+  return _mm512_max_ps(limit, x);
 }
 inline __m512d native_max(__m512d limit, __m512d x) {
-  return _mm512_maskz_max_pd(0xff, limit, x);
+  return _mm512_max_pd(limit, x);
 }
 inline __m512 native_min(__m512 limit, __m512 x) {
-  return _mm512_maskz_min_ps(0xffff, limit, x);
+  return _mm512_min_ps(limit, x);
 }
 inline __m512d native_min(__m512d limit, __m512d x) {
-  return _mm512_maskz_min_pd(0xff, limit, x);
+  return _mm512_min_pd(limit, x);
 }
 inline __m512 native_sqrt(__m512 x) {
-  return _mm512_maskz_sqrt_ps(0xffff, x);
+  return _mm512_sqrt_ps(x);
 }
 inline __m512d native_sqrt(__m512d x) {
-  return _mm512_maskz_sqrt_pd(0xff, x);
+  return _mm512_sqrt_pd(x);
 }
 inline __m512 native_ldexp(__m512 x, __m512 exponent) {
-  return _mm512_maskz_scalef_ps(0xffff, x, exponent);
+  return _mm512_scalef_ps(x, exponent);
 }
 inline __m512d native_ldexp(__m512d x, __m512d exponent) {
-  return _mm512_maskz_scalef_pd(0xff, x, exponent);
+  return _mm512_scalef_pd(x, exponent);
 }
 inline unsigned nonzero_lanes(__m512 x) {
   return _mm512_cmp_ps_mask(x, _mm512_setzero_ps(), _CMP_NEQ_UQ);
@@ -66,7 +64,7 @@ inline void store_first(double* to, int count, __m512d x) {
 
 /// Spends shuffles, which the sparse kernels have to spare, in place of loads.
 inline void broadcast_four(const float* from, xsimd::batch<float, Arch>* each) {
-  const __m512 quads = _mm512_maskz_broadcast_f32x4(0xffff, _mm_loadu_ps(from));
+  const __m512 quads = _mm512_broadcast_f32x4(_mm_loadu_ps(from));
   each[0] = _mm512_shuffle_ps(quads, quads, 0x00);
   each[1] = _mm512_shuffle_ps(quads, quads, 0x55);
   each[2] = _mm512_shuffle_ps(quads, quads, 0xaa);

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 # LANGUAGE is C or CXX, never both: a C project has no C++ linker to fall back on.
 project(consumer ${LANGUAGE})
 
