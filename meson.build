@@ -22,6 +22,14 @@ public_include = include_directories('include')
 private_include = include_directories('src')
 threads = dependency('threads')
 
+# The standard headers take longer to compile than most sources do, so most targets compile theirs
+# in groups. The core does not, so that a program links only the parts that it calls.
+grouped = get_option('grouped') ? ['unity=on', 'unity_size=16'] : []
+# GCC takes a source in a group for a header, where private types in classes would be a fault.
+if get_option('grouped')
+  add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
+endif
+
 subdir('src')
 if get_option('io').allowed()
   subdir('src/io')

@@ -1,5 +1,7 @@
 # Each folder builds one executable. SIMDNN_SKIP_SUITES=slow,native leaves out the doctest suites
 # that take long, or that cannot run under a sanitizer or an emulator.
+test_options = grouped + (get_option('optimization') == '3' ? ['optimization=1'] : [])
+
 subdir('support')
 subdir('scripts')
 subdir('ops')

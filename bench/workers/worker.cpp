@@ -93,7 +93,7 @@ void time_alone(const Work& work) {
   const Job job = prepare(work);
   std::vector<double> seconds(21);
   std::generate(seconds.begin(), seconds.end(), [&] { return seconds_per_call(job, 0.05); });
-  std::sort(seconds.begin(), seconds.end());
+  std::ranges::sort(seconds);
   const double median = seconds[seconds.size() / 2];
   std::cout << "median " << median * 1e6 << " us, best " << seconds.front() * 1e6 << " us";
   if (work.k > 0) {

@@ -7,7 +7,7 @@
 #include <simdnn/update.hpp>
 
 #include <cmath>
-#include <cstdio>
+#include <print>
 #include <vector>
 
 using namespace simdnn;
@@ -69,6 +69,6 @@ int main() {
                  {.rate = 0.2, .momentum = 0.9});
     }
   }
-  std::printf("loss %.3f, %d of %d right\n", loss.mean, int(loss.hits), int(rows));
+  std::println("loss {:.3f}, {} of {} right", loss.mean, loss.hits, rows);
   return loss.hits > rows * 98 / 100 ? 0 : 1;
 }

@@ -2,7 +2,7 @@
 #include <simdnn/model.hpp>
 #include <simdnn/trainer.hpp>
 
-#include <cstdio>
+#include <print>
 
 int main() {
   using namespace simdnn;
@@ -20,6 +20,6 @@ int main() {
   const float row[] = {1, 0};
   float probabilities[2];
   model.predict(row, probabilities, workspace);
-  std::printf("P(1 xor 0) = %.2f\n", probabilities[1]);
+  std::println("P(1 xor 0) = {:.2f}", probabilities[1]);
   return probabilities[1] > 0.9 ? 0 : 1;
 }

@@ -48,7 +48,7 @@ std::span<char> Bytes::spare(std::size_t least) {
 }
 
 void Bytes::append(std::string_view text) {
-  std::copy(text.begin(), text.end(), spare(text.size()).data());
+  std::ranges::copy(text, spare(text.size()).data());
   commit(text.size());
 }
 

@@ -37,6 +37,7 @@ io_links = [simdnn_dep, dependency('zlib'), dependency('iconv')]
 simdnn_io_lib = static_library('simdnn-io', io_sources,
   include_directories: private_include,
   dependencies: [io_links, dependency('nlohmann_json')],
+  override_options: grouped,
   install: true,
 )
 simdnn_io_dep = declare_dependency(link_with: simdnn_io_lib, dependencies: io_links)

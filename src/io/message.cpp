@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <format>
 
 namespace simdnn::io {
 
@@ -21,8 +21,7 @@ std::string printable(std::string_view text) {
       return shown + "...";
     }
     if (byte < 0x20 || byte == 0x7F) {
-      constexpr std::string_view digits = "0123456789abcdef";
-      shown += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+      shown += std::format("\\x{:02x}", byte);
     } else {
       shown += c;
     }
@@ -61,13 +60,9 @@ std::string size_text(double bytes) {
 }
 
 std::string number_text(double value) {
-  std::array<char, 32> text{};
   // 100000 is "1e+05" at its shortest. Adding 0 turns -0 into 0.
   const bool whole = std::abs(value) < 1e15 && value == std::trunc(value);
-  char* const end = text.data() + text.size();
-  const auto result = whole ? std::to_chars(text.data(), end, value + 0.0, std::chars_format::fixed)
-                            : std::to_chars(text.data(), end, value);
-  return {text.data(), result.ptr};
+  return whole ? std::format("{:.0f}", value + 0.0) : std::format("{}", value);
 }
 
 } // namespace simdnn::io

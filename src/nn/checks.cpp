@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
+#include <format>
 #include <limits>
 
 #include "nn/compatible.hpp"
@@ -35,7 +35,7 @@ Dataset sample(const Dataset& data, std::uint64_t seed) {
 /// Shrinks the last layer until no output on these rows exceeds `size`.
 void shrink_outputs(Network& network, const Dataset& rows, double size, const Context& context) {
   Layer& last = network.layers.back();
-  std::fill(last.bias.begin(), last.bias.end(), 0.0);
+  std::ranges::fill(last.bias, 0.0);
   const Matrix<double> outputs = predict(network, rows, Output::last_layer, context);
   double largest = size;
   for (const double output : outputs.values()) {
@@ -85,8 +85,8 @@ Dataset distinct_rows(const Dataset& data, std::uint64_t seed) {
   std::vector<Index> chosen;
   for (std::size_t turn = 0; turn < few_rows * order.size() && chosen.size() < few_rows; ++turn) {
     const std::vector<Index>& rows = strata[order[turn % order.size()]];
-    const auto farthest = std::max_element(
-        rows.begin(), rows.end(), [&](Index a, Index b) { return nearest[a] < nearest[b]; });
+    const auto farthest =
+        std::ranges::max_element(rows, [&](Index a, Index b) { return nearest[a] < nearest[b]; });
     if (farthest != rows.end() && nearest[*farthest] > 0) {
       chosen.push_back(*farthest);
       for (Index row = 0; row < pool.rows(); ++row) {
@@ -106,14 +106,14 @@ Check fit(const Dataset& data, const TrainOptions& options, const Context& conte
     return judge("fit a few rows", infinity, fitted_loss, error.what());
   }
   const Epoch& last = trainer.history().back();
-  return judge("fit a few rows", last.loss, fitted_loss,
-               message("loss ", std::setprecision(3), last.loss, " on ", rows.rows(),
-                       " rows after ", last.number, " steps"));
+  return judge(
+      "fit a few rows", last.loss, fitted_loss,
+      std::format("loss {:.3} on {} rows after {} steps", last.loss, rows.rows(), last.number));
 }
 
 Check describe(const GradientCheck& result, double tolerance) {
-  std::string detail = message("relative error ", std::setprecision(2), result.relative_error,
-                               " over ", result.checked, " parameters");
+  std::string detail =
+      std::format("relative error {:.2} over {} parameters", result.relative_error, result.checked);
   if (result.skipped > 0) {
     detail += message("; ", result.skipped, " more lie on a kink or are lost in rounding");
   }
@@ -135,9 +135,9 @@ Check check_initial_loss(const Network& network, const Dataset& data, std::uint6
   const double expected = classifies ? std::log(static_cast<double>(data.classes))
                                      : mean_square_of_targets(rows, network.target_scaling);
   return judge("initial loss", std::abs(loss - expected) / std::max(expected, 1.0), 0.01,
-               message(std::fixed, std::setprecision(4), loss, " with near-zero output weights; ",
-                       classifies ? message("ln ", data.classes) : "the targets' mean square",
-                       " is ", expected));
+               std::format("{:.4f} with near-zero output weights; {} is {:.4f}", loss,
+                           classifies ? message("ln ", data.classes) : "the targets' mean square",
+                           expected));
 }
 
 Check check_probabilities(const Network& network, const Dataset& data, std::uint64_t seed,
@@ -156,8 +156,7 @@ Check check_probabilities(const Network& network, const Dataset& data, std::uint
     worst = std::max(worst, std::abs(sum - 1));
   }
   return judge("probabilities", worst, 1e-4,
-               message("sums of ", probabilities.rows(), " rows are within ", std::setprecision(2),
-                       worst, " of 1"));
+               std::format("sums of {} rows are within {:.2} of 1", probabilities.rows(), worst));
 }
 
 Check check_fits_few_rows(const Dataset& data, const TrainOptions& options,

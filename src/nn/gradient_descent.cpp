@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <numeric>
 
@@ -24,7 +26,7 @@ public:
         first_(is_adam() || options_.momentum != 0 ? setup.parameters.size() : 0),
         second_(is_adam() ? setup.parameters.size() : 0),
         squares_(options_.l2 > 0 ? setup.parameters.pieces().size() : 0) {
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     if (options_.all_reduce) {
       shared_.emplace(setup.kernels, setup.parameters, setup.engine, options_.all_reduce);
     }
@@ -75,8 +77,7 @@ private:
     } else {
       totals = setup_.engine.run(batch, this);
     }
-    totals.loss +=
-        totals.weight * options_.l2 * std::accumulate(squares_.begin(), squares_.end(), 0.0);
+    totals.loss += totals.weight * options_.l2 * std::ranges::fold_left(squares_, 0.0, std::plus());
     return totals;
   }
 

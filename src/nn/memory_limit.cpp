@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <iomanip>
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 
@@ -39,7 +39,7 @@ std::string format_bytes(double bytes) {
   for (; amount >= 1000 && unit + 1 < units.size(); ++unit) {
     amount /= 1000;
   }
-  return message(std::fixed, std::setprecision(1), amount, ' ', units.at(unit));
+  return message(std::round(10 * amount) / 10, " ", units.at(unit));
 }
 
 void require_memory(double bytes, std::string_view what) {

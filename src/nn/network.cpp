@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "runtime/require.hpp"
 #include "simdnn/random.hpp"
@@ -11,7 +12,7 @@ namespace simdnn {
 namespace {
 
 bool all_finite(std::span<const double> values) {
-  return std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); });
+  return std::ranges::all_of(values, [](double x) { return std::isfinite(x); });
 }
 
 void validate_scaling(const Scaling& scaling, Index cols, const char* what) {
@@ -46,8 +47,8 @@ std::vector<double> Network::parameters() const {
   std::vector<double> values;
   values.reserve(parameter_count());
   for (const Layer& layer : layers) {
-    values.insert(values.end(), layer.weights.values().begin(), layer.weights.values().end());
-    values.insert(values.end(), layer.bias.begin(), layer.bias.end());
+    values.append_range(layer.weights.values());
+    values.append_range(layer.bias);
   }
   return values;
 }
@@ -82,13 +83,13 @@ void validate(const Network& network) {
   validate_scaling(network.target_scaling, network.outputs(), "target");
   const std::vector<double>& factors = network.target_scaling.factor;
   require(factors.empty() || network.task == Task::regress, "a classifier has no target scaling");
-  require(std::find(factors.begin(), factors.end(), 0.0) == factors.end(),
+  require(!std::ranges::contains(factors, 0.0),
           "the target scaling has a factor of 0, which cannot be undone");
 }
 
 std::vector<Layer> random_layers(std::span<const Index> sizes, Init init, std::uint64_t seed) {
   constexpr double largest_deviation = 1e30; // Every draw must fit in a float.
-  require(sizes.size() >= 2 && *std::min_element(sizes.begin(), sizes.end()) > 0,
+  require(sizes.size() >= 2 && std::ranges::min(sizes) > 0,
           "a network needs at least an input size and an output size, and all sizes positive");
   require(init.deviation >= 0 && init.deviation <= largest_deviation, "the initial deviation is ",
           init.deviation, "; it must be from 0 to ", largest_deviation);
@@ -108,7 +109,7 @@ std::vector<Layer> random_layers(std::span<const Index> sizes, Init init, std::u
 
 std::string_view name(Activation activation) {
   constexpr std::array names{"identity", "sigmoid", "tanh", "relu", "gelu"};
-  return names.at(static_cast<std::size_t>(activation));
+  return names.at(std::to_underlying(activation));
 }
 
 std::string_view name(Task task) {

@@ -71,7 +71,7 @@ std::vector<double> largest_magnitudes(MatrixView<const T> values, const Dataset
 template <class T>
 Scaling fit_max(MatrixView<const T> values, const Dataset& data) {
   Scaling scaling{std::vector<double>(values.cols), largest_magnitudes(values, data)};
-  std::transform(scaling.factor.begin(), scaling.factor.end(), scaling.factor.begin(), reciprocal);
+  std::ranges::transform(scaling.factor, scaling.factor.begin(), reciprocal);
   return scaling;
 }
 

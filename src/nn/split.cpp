@@ -76,8 +76,8 @@ Split split(const Dataset& data, const SplitOptions& options) {
   // The test rows go first, so that they do not depend on the validation fraction.
   std::vector<Index> test = take(strata, options.test_fraction, random, left_out);
   std::vector<Index> validation = take(strata, options.validation_fraction, random, left_out);
-  std::sort(test.begin(), test.end());
-  std::sort(validation.begin(), validation.end());
+  std::ranges::sort(test);
+  std::ranges::sort(validation);
 
   std::vector<bool> kept(data.rows());
   std::vector<std::int32_t> rare_classes;

@@ -20,7 +20,7 @@ Strata shuffled_strata(const Dataset& data, Random& random) {
 
 std::vector<Index> permutation(Index count, Random& random) {
   std::vector<Index> order(count);
-  std::iota(order.begin(), order.end(), Index{0});
+  std::ranges::iota(order, Index{0});
   random.shuffle(order);
   return order;
 }

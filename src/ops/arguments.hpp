@@ -2,7 +2,7 @@
 
 // Checks at the public boundary. Each names the operation, and gives the shapes that disagree.
 
-#include <ostream>
+#include <string>
 
 #include "ops/shapes.hpp"
 #include "runtime/require.hpp"
@@ -14,9 +14,7 @@ struct Shape {
   Index rows, cols;
 
   bool operator==(const Shape&) const = default;
-  friend std::ostream& operator<<(std::ostream& text, Shape shape) {
-    return text << shape.rows << 'x' << shape.cols;
-  }
+  explicit operator std::string() const { return message(rows, "x", cols); }
 };
 
 template <class T>

@@ -28,8 +28,7 @@ double lowest_limit(const Cgroups& cgroups, const std::string& controller, Limit
   while (std::getline(lines, id, ':') && std::getline(lines, controllers, ':') &&
          std::getline(lines, group)) {
     const int version = controllers.empty() ? 2 : 1;
-    if (version == 1 &&
-        (',' + controllers + ',').find(',' + controller + ',') == std::string::npos) {
+    if (version == 1 && !(',' + controllers + ',').contains(',' + controller + ',')) {
       continue;
     }
     const std::string mount = version == 2 ? cgroups.root : cgroups.root + '/' + controller;

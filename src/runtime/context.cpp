@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "runtime/cpu.hpp"
 #include "runtime/machine.hpp"
@@ -64,7 +65,7 @@ std::string_view version() {
 
 std::string_view name(Isa isa) {
   constexpr std::array names{"sse2", "avx2", "avx512", "neon"};
-  return names.at(static_cast<std::size_t>(isa));
+  return names.at(std::to_underlying(isa));
 }
 
 std::vector<Isa> supported_isas() {

@@ -1,19 +1,32 @@
 #pragma once
 
-#include <locale>
-#include <sstream>
+#include <array>
+#include <charconv>
+#include <concepts>
 #include <stdexcept>
 #include <string>
 
 namespace simdnn {
 
-/// Joins text and numbers, the same way in every locale.
+template <class Part>
+std::string text_of(const Part& part) {
+  if constexpr (std::floating_point<Part>) {
+    std::array<char, 16> text{};
+    return {text.data(),
+            std::to_chars(text.begin(), text.end(), part, std::chars_format::general, 6).ptr};
+  } else if constexpr (std::integral<Part>) {
+    static_assert(!std::same_as<Part, char>, "write a character as a string");
+    return std::to_string(part);
+  } else {
+    return std::string(part);
+  }
+}
+
+/// Joins text and numbers, the same way in every locale. std::format would do, but it would add its
+/// code to every program that only multiplies or predicts.
 template <class... Parts>
 std::string message(const Parts&... parts) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  (text << ... << parts);
-  return text.str();
+  return (text_of(parts) + ...);
 }
 
 /// Throws `std::invalid_argument`.

@@ -39,8 +39,8 @@ void check_samples(const Samples& samples) {
   validate(samples.dataset());
   std::visit(
       [](const auto& features) {
-        expect(std::all_of(features.values().begin(), features.values().end(),
-                           [](double value) { return std::isfinite(value); }),
+        expect(std::ranges::all_of(features.values(),
+                                   [](double value) { return std::isfinite(value); }),
                "features are finite");
       },
       samples.features);

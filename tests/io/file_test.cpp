@@ -18,7 +18,7 @@ Index files_in(const Folder& folder) {
   return std::distance(fs::directory_iterator(folder.path()), {});
 }
 
-std::string failure(const fs::path& path, const std::string& contents = "new") {
+std::string write_failure(const fs::path& path, const std::string& contents = "new") {
   return message_of<io::Error>([&] { io::write_file(path, contents); });
 }
 
@@ -42,8 +42,9 @@ TEST_CASE("a file is replaced whole, stays private and leaves no draft") {
 
 TEST_CASE("a path that cannot hold a file is named") {
   const Folder folder;
-  CHECK(contains(failure(folder.path() / "absent" / "model"), "model: cannot write it: No such"));
-  CHECK(contains(failure(folder.path()), "not an ordinary file"));
+  CHECK(contains(write_failure(folder.path() / "absent" / "model"),
+                 "model: cannot write it: No such"));
+  CHECK(contains(write_failure(folder.path()), "not an ordinary file"));
 }
 
 TEST_CASE("a full disk leaves the earlier file and no draft" * doctest::test_suite("native")) {
@@ -51,7 +52,7 @@ TEST_CASE("a full disk leaves the earlier file and no draft" * doctest::test_sui
   const fs::path path = folder.write("model", "old");
   CHECK(holds_in_child([&] {
     return limit_file_size(SIG_IGN) &&
-           contains(failure(path, std::string(5000, 'x')), "cannot write");
+           contains(write_failure(path, std::string(5000, 'x')), "cannot write");
   }));
   CHECK(contents_of(path) == "old");
   CHECK(files_in(folder) == 1);
@@ -63,7 +64,8 @@ TEST_CASE("an unwritable folder leaves the earlier file" * doctest::test_suite("
   fs::permissions(folder.path(), fs::perms::owner_write, fs::perm_options::remove);
   CHECK(holds_in_child([&] {
     constexpr uid_t nobody = 65534; // Root may write anywhere.
-    return (geteuid() != 0 || setuid(nobody) == 0) && contains(failure(path), "Permission denied");
+    return (geteuid() != 0 || setuid(nobody) == 0) &&
+           contains(write_failure(path), "Permission denied");
   }));
   fs::permissions(folder.path(), fs::perms::owner_all);
   CHECK(contents_of(path) == "old");
@@ -75,7 +77,7 @@ TEST_CASE("kill -9 amid a write leaves the earlier file" * doctest::test_suite("
   const pid_t child = fork();
   if (child == 0) {
     if (limit_file_size([](int) { kill(getpid(), SIGKILL); })) {
-      failure(path, std::string(5000, 'x'));
+      write_failure(path, std::string(5000, 'x'));
     }
     _exit(0);
   }

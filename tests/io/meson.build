@@ -9,4 +9,5 @@ test('io', executable('test-io',
   'tables.cpp',
   cpp_args: '-DSIMDNN_KEPT_MODELS="@0@"'.format(meson.current_source_dir() / 'models'),
   dependencies: [test_support_dep, simdnn_io_dep],
+  override_options: test_options,
 ), timeout: 600)

@@ -92,9 +92,9 @@ TEST_CASE("a split of a subset holds each of its rows once, in order") {
     for (const Dataset& part : {parts.train, parts.validation, parts.test}) {
       const std::vector<Index> rows = source_rows(part);
       CHECK(std::is_sorted(rows.begin(), rows.end()));
-      all.insert(all.end(), rows.begin(), rows.end());
+      all.append_range(rows);
     }
-    std::sort(all.begin(), all.end());
+    std::ranges::sort(all);
     CHECK(all == row_range(49, 151));
   }
 }

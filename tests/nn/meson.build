@@ -19,4 +19,5 @@ test('nn', executable('test-nn',
   'trainer_test.cpp',
   cpp_args: f'-DSIMDNN_PYTORCH_REFERENCE="@pytorch_reference@"',
   dependencies: test_support_dep,
+  override_options: test_options,
 ), timeout: 600)

@@ -15,7 +15,7 @@ TEST_CASE("parameters run layer by layer: weights row by row, then the bias") {
   Network network = small_network();
   CHECK(network.parameter_count() == 67);
   std::vector<double> values(67);
-  std::iota(values.begin(), values.end(), 0);
+  std::ranges::iota(values, 0);
   network.set_parameters(values);
   CHECK(network.layers[0].weights(1, 2) == 6);
   CHECK(network.layers[0].bias[0] == 32);

@@ -36,7 +36,7 @@ TEST_CASE("normal() follows the normal distribution") {
   std::generate(values.begin(), values.end(), [&] { return random.normal(); });
   for (const double x : {-3.0, -2.0, -1.0, 0.0, 0.5, 1.5, 3.0}) {
     const double expected = std::erfc(-x / std::sqrt(2.0)) / 2;
-    const auto below = std::count_if(values.begin(), values.end(), [=](double v) { return v < x; });
+    const auto below = std::ranges::count_if(values, [=](double v) { return v < x; });
     CHECK(close(static_cast<double>(below) / draws, expected,
                 {4 * std::sqrt(expected * (1 - expected) / draws)}));
   }

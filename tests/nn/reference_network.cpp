@@ -1,8 +1,9 @@
 #include "nn/reference_network.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
-#include <numeric>
 
 #include "support/reference.hpp"
 
@@ -58,7 +59,7 @@ std::vector<double> row_shares(const Dataset& data, bool balance_classes) {
     shares.push_back((data.weights.empty() ? 1 : data.weights[source]) /
                      (balance_classes ? class_rows[data.labels[source]] : 1));
   }
-  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  const double total = std::ranges::fold_left(shares, 0.0, std::plus());
   for (double& share : shares) {
     share /= total;
   }

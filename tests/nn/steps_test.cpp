@@ -75,7 +75,7 @@ TEST_CASE("Trainer: each epoch takes every row once, in a new order, down to a l
       CHECK(matches == 1);
       before = trainer.network();
     }
-    CHECK(std::count(times_last.begin(), times_last.end(), 0) == 0);
+    CHECK(std::ranges::count(times_last, 0) == 0);
   }
 }
 
@@ -117,8 +117,8 @@ TEST_CASE("Trainer: only the ratios of row weights matter") {
   const std::vector<double> ratios = samples.weights;
   for (const double unit : {1e-60, 1e-36, 1e-9, 1e9, 1e38, 1e60}) {
     CAPTURE(unit);
-    std::transform(ratios.begin(), ratios.end(), samples.weights.begin(),
-                   [&](double ratio) { return ratio * unit; });
+    std::ranges::transform(ratios, samples.weights.begin(),
+                           [&](double ratio) { return ratio * unit; });
     CHECK(relative_distance(trained(samples.data(), options).parameters(), expected) < 1e-5);
   }
 }

@@ -56,12 +56,12 @@ TEST_CASE("Trainer: early stopping waits out its patience and restores the best 
   Index last_gain = 0;
   for (const Epoch& epoch : trainer.history()) {
     const double loss = epoch.validation_loss.value_or(not_a_number<double>);
-    if (losses.empty() || loss < *std::min_element(losses.begin(), losses.end()) - 1e-4) {
+    if (losses.empty() || loss < std::ranges::min(losses) - 1e-4) {
       last_gain = epoch.number;
     }
     losses.push_back(loss);
   }
-  const auto best = std::min_element(losses.begin(), losses.end());
+  const auto best = std::ranges::min_element(losses);
   CHECK(std::ssize(losses) == last_gain + 7);
   CHECK(trainer.best_epoch() == best - losses.begin() + 1);
   const Metrics metrics = evaluate(trainer.network(), parts.validation);

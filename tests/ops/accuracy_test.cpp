@@ -90,7 +90,7 @@ TEST_CASE("double exp, tanh and sigmoid keep their relative accuracy from tiny t
     Matrix<double> y(1, x.cols());
     const auto check = [&](const auto& exact) {
       Matrix<double> expected = x;
-      std::transform(x.values().begin(), x.values().end(), expected.values().begin(), exact);
+      std::ranges::transform(x.values(), expected.values().begin(), exact);
       CHECK(all_close(y, expected, {0, 4 * epsilon<double>}));
     };
     exp(x, y.view(), context);

@@ -104,7 +104,7 @@ Verdict Guarded<T>::holds(const Matrix<double>& expected, Tolerance tolerance) c
     return verdict;
   }
   const std::span<T> memory = pages_.as<T>();
-  const Index untouched = std::count_if(memory.begin(), memory.end(), is_filler<T>);
+  const Index untouched = std::ranges::count_if(memory, is_filler<T>);
   if (untouched != std::ssize(memory) - view_.rows * view_.cols) {
     return {"memory outside the matrix was written"};
   }

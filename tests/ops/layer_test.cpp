@@ -182,8 +182,8 @@ TEST_CASE_TEMPLATE("dropout's mask depends on the seed and the position alone", 
   const Matrix<T> ones(rows, cols, 1);
   Matrix<T> mask(rows, cols);
   dropout(ones, 0.75, 7, mask.view(), every_isa().front());
-  const auto kept = std::count(mask.values().begin(), mask.values().end(), T{4});
-  CHECK(kept + std::count(mask.values().begin(), mask.values().end(), T{0}) == rows * cols);
+  const auto kept = std::ranges::count(mask.values(), T{4});
+  CHECK(kept + std::ranges::count(mask.values(), T{0}) == rows * cols);
   CHECK(close(static_cast<double>(kept) / (rows * cols), 0.25, {0.005}));
 
   // No column is favoured, and neighbouring rows and seeds are independent.

@@ -9,6 +9,7 @@ test('ops', executable('test-ops',
   'loss_test.cpp',
   'update_test.cpp',
   dependencies: test_support_dep,
+  override_options: test_options,
 ), timeout: 600)
 
 # Netlib's programs, from Debian's libblas-test. They cannot load sanitized or foreign code.

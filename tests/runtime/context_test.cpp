@@ -42,7 +42,7 @@ TEST_CASE("a context uses the fastest instruction set, or the one it is given") 
   REQUIRE_FALSE(supported.empty());
   CHECK(Context().isa() == supported.back());
   for (const Isa isa : {Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon}) {
-    if (std::find(supported.begin(), supported.end(), isa) == supported.end()) {
+    if (!std::ranges::contains(supported, isa)) {
       CHECK(contains(message_of<std::invalid_argument>([&] { return Context({.isa = isa}); }),
                      std::string(name(isa))));
     } else {

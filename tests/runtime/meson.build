@@ -16,4 +16,5 @@ test('runtime', executable('test-runtime', runtime_tests,
   include_directories: private_include,
   link_args: runtime_link_args,
   dependencies: test_support_dep,
+  override_options: test_options,
 ), timeout: 600)

@@ -23,7 +23,7 @@ TEST_CASE("parallel_for calls each index once") {
       for (int repeat = 0; repeat < 10; ++repeat) {
         std::vector<int> calls(count);
         context.parallel_for(count, [&](Index i) { ++calls[i]; });
-        CHECK(std::count(calls.begin(), calls.end(), 1) == count);
+        CHECK(std::ranges::count(calls, 1) == count);
       }
     }
   }

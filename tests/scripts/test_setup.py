@@ -42,6 +42,13 @@ class Setup(ScriptTest):
         self.assertEqual(self.setup("present", "absent").returncode, 0)
         self.assertEqual(self.installed(), ["meson", "libxsimd-dev", "absent"])
 
+    def test_asks_for_a_compiler_and_installs_no_old_one(self):
+        (self.bin / "c++").unlink()
+        run = self.setup()
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("install GCC 16", run.stderr)
+        self.assertEqual(self.log.read_text(), "")
+
     def test_uses_sudo_when_not_root(self):
         (self.bin / "ninja").unlink()
         self.stand_in("id", "echo 1000")

@@ -70,7 +70,7 @@ Verdict same_bits(MatrixView<const double> actual, MatrixView<const double> expe
 }
 
 Verdict contains(const std::string& text, const std::string& part) {
-  if (text.find(part) == std::string::npos) {
+  if (!text.contains(part)) {
     return {'"' + text + "\" lacks \"" + part + '"'};
   }
   return {};

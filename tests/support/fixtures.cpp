@@ -18,8 +18,8 @@ const std::vector<Context>& every_isa(int threads) {
 
 const Context& threaded(const Context& context, int threads) {
   const std::vector<Context>& contexts = every_isa(threads);
-  return *std::find_if(contexts.begin(), contexts.end(),
-                       [&](const Context& other) { return other.isa() == context.isa(); });
+  return *std::ranges::find_if(contexts,
+                               [&](const Context& other) { return other.isa() == context.isa(); });
 }
 
 Matrix<double> random_matrix(Index rows, Index cols, Random& random, double size, double density) {

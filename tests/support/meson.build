@@ -4,10 +4,11 @@ test_include = include_directories('..')
 doctest_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
 
 test_support_lib = static_library('test-support',
-  'child_process.cpp', 'compare.cpp', 'fixtures.cpp', 'main.cpp', 'reference.cpp', 'samples.cpp',
+  'main.cpp', 'child_process.cpp', 'compare.cpp', 'fixtures.cpp', 'reference.cpp', 'samples.cpp',
   cpp_args: doctest_args,
   include_directories: test_include,
   dependencies: [doctest, simdnn_dep],
+  override_options: test_options,
 )
 
 # Brings main(), doctest, the core library and the headers "support/*.hpp".
@@ -18,4 +19,7 @@ test_support_dep = declare_dependency(
   dependencies: [doctest, simdnn_dep],
 )
 
-test('support', executable('test-support-self', 'compare_test.cpp', dependencies: test_support_dep))
+test('support', executable('test-support-self', 'compare_test.cpp',
+  dependencies: test_support_dep,
+  override_options: test_options,
+))

@@ -69,7 +69,7 @@ Matrix<double> log_softmax(MatrixView<const double> logits) {
   Matrix<double> result(logits);
   for (Index row = 0; row < result.rows(); ++row) {
     const std::span<double> values(&result(row, 0), result.cols());
-    const double largest = *std::max_element(values.begin(), values.end());
+    const double largest = std::ranges::max(values);
     double sum = 0;
     for (const double value : values) {
       sum += std::exp(value - largest);

@@ -38,7 +38,7 @@ Dataset Samples::data() const {
 
 std::vector<Index> row_range(Index first, Index count) {
   std::vector<Index> rows(count);
-  std::iota(rows.begin(), rows.end(), first);
+  std::ranges::iota(rows, first);
   return rows;
 }
 

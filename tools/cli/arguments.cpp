@@ -147,7 +147,7 @@ private:
   void add_list(Text name, Text placeholder, Text help, std::vector<std::string>& list) {
     add_for_table(name, placeholder, help, [&list](Text text) {
       const auto items = read_list(text);
-      list.insert(list.end(), items.begin(), items.end());
+      list.append_range(items);
     })->take_all();
   }
 

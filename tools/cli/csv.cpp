@@ -10,7 +10,7 @@ bool looks_like_formula(std::string_view text) {
   if (start == std::string_view::npos || text.size() == 1) { // A lone + or - is a common class.
     return false;
   }
-  return std::string_view("=+-@").find(text[start]) != std::string_view::npos && !is_number(text);
+  return std::string_view("=+-@").contains(text[start]) && !is_number(text);
 }
 
 } // namespace

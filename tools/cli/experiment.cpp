@@ -26,7 +26,7 @@ double default_validation_fraction(double rows, Command command) {
 }
 
 void append(std::vector<io::Note>& notes, const std::vector<io::Note>& more) {
-  notes.insert(notes.end(), more.begin(), more.end());
+  notes.append_range(more);
 }
 
 /// The rows of `data` that come from lines [first, end) of its file.

@@ -31,7 +31,7 @@ cli_dependencies = [simdnn_io_dep, dependency('CLI11'), dependency('nlohmann_jso
 # No arithmetic happens here, so further optimisation would only lengthen the build.
 cli_lib = static_library('simdnn-cli', cli_sources,
   dependencies: cli_dependencies,
-  override_options: ['optimization=1'],
+  override_options: grouped + ['optimization=1'],
 )
 cli_dep = declare_dependency(
   link_with: cli_lib,

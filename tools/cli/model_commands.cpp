@@ -82,7 +82,7 @@ bool print_lines(MatrixView<const double> outputs, const PredictionFormat& forma
     format.append_lines(outputs.row_range(first, outputs.rows * (part + 1) / parts - first), text);
     texts[part] = std::move(text);
   });
-  return std::all_of(texts.begin(), texts.end(), print_result);
+  return std::ranges::all_of(texts, print_result);
 }
 
 } // namespace
@@ -101,7 +101,7 @@ void commands::predict(const Arguments& args) {
   bool has_reader = print_result(format.header());
   for (Index first = 0; has_reader && first < data.rows(); first += block) {
     rows.resize(std::min(block, data.rows() - first));
-    std::iota(rows.begin(), rows.end(), first);
+    std::ranges::iota(rows, first);
     has_reader =
         print_lines(simdnn::predict(model.network, data.subset(rows), Output::prediction, context),
                     format, context);

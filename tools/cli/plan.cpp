@@ -28,17 +28,17 @@ std::string command_line(const std::string& command, const Words& training_words
   const Arguments& args = job.args;
   const SplitOptions& split = job.experiment.split;
   Words words{"simdnn", command, args.data};
-  words.insert(words.end(), args.table_words.begin(), args.table_words.end());
+  words.append_range(args.table_words);
   if (args.columns.exact_text) {
     words.emplace_back("--exact-text");
   }
   if (args.model) {
     words.insert(words.end(), {"--from", *args.model});
   }
-  words.insert(words.end(), training_words.begin(), training_words.end());
+  words.append_range(training_words);
   words.insert(words.end(), {"--validation", exact(split.validation_fraction), "--split-seed",
                              std::to_string(split.seed)});
-  std::transform(words.begin(), words.end(), words.begin(), shell_word);
+  std::ranges::transform(words, words.begin(), shell_word);
   return join(words, " ");
 }
 

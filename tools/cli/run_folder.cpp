@@ -136,8 +136,7 @@ void RunFolder::find_earlier_run(bool force) {
     if (!is_taken(path() / name)) {
       continue;
     }
-    if (std::find(listed.begin(), listed.end(), name) == listed.end() ||
-        fs::is_directory(path() / name)) {
+    if (!std::ranges::contains(listed, name) || fs::is_directory(path() / name)) {
       throw std::runtime_error((path() / name).string() +
                                " is not part of an earlier run, so not even --force replaces it: "
                                "move it, or choose another folder with --out");

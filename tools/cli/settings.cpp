@@ -9,19 +9,18 @@
 namespace simdnn::cli {
 namespace {
 
-using Text = std::string_view;
 using Options = TrainOptions;
 
-Text scale_name(ScaleMode mode) {
+std::string_view scale_name(ScaleMode mode) {
   constexpr std::array names{"auto", "standard", "max", "pixels", "none"};
   return names.at(static_cast<std::size_t>(mode));
 }
 
-Text class_weight_name(bool balanced) {
+std::string_view class_weight_name(bool balanced) {
   return balanced ? "balanced" : "none";
 }
 
-std::vector<Index> read_sizes(Text text) {
+std::vector<Index> read_sizes(std::string_view text) {
   std::vector<Index> sizes;
   if (text != "none" && text != "0") {
     for (const std::string& size : read_list(text)) {
@@ -31,9 +30,9 @@ std::vector<Index> read_sizes(Text text) {
   return sizes;
 }
 
-constexpr Text normal_prefix = "normal:";
+constexpr std::string_view normal_prefix = "normal:";
 
-Init read_init(Text text) {
+Init read_init(std::string_view text) {
   if (text.starts_with(normal_prefix)) {
     return {Init::Kind::normal, read_positive(text.substr(normal_prefix.size()))};
   }
@@ -60,7 +59,7 @@ SettingValue only_if(bool applies, const std::optional<T>& value) {
   return value ? only_if(applies, *value) : SettingValue();
 }
 
-SettingValue word(Text text) {
+SettingValue word(std::string_view text) {
   return std::string(text);
 }
 
@@ -70,16 +69,16 @@ bool takes_steps(const Options& options) {
 
 constexpr auto all_settings = std::to_array<Setting>({
     {"hidden", "N,...", "Sizes of the hidden layers, or none for a linear model",
-     [](Text text, Options& o) { o.hidden = read_sizes(text); },
+     [](std::string_view text, Options& o) { o.hidden = read_sizes(text); },
      [](const Options& o) { return only_if(!o.start, o.hidden); }},
     {"activation", "NAME", "sigmoid, tanh, relu (default) or gelu",
-     [](Text text, Options& o) { o.activation = read_activation(text); },
+     [](std::string_view text, Options& o) { o.activation = read_activation(text); },
      [](const Options& o) { return word(name(o.activation)); }},
     {"init", "NAME", "Starting weights: xavier, he or normal:STD",
-     [](Text text, Options& o) { o.init = read_init(text); },
+     [](std::string_view text, Options& o) { o.init = read_init(text); },
      [](const Options& o) { return only_if(!o.start, init_name(o.init.value_or(Init{}))); }},
     {"scale", "NAME", "Feature scaling: auto (default), standard, max, pixels or none",
-     [](Text text, Options& o) {
+     [](std::string_view text, Options& o) {
        using enum ScaleMode;
        o.scale = read_choice(text, {automatic, standard, max, pixels, none}, scale_name);
      },
@@ -87,55 +86,59 @@ constexpr auto all_settings = std::to_array<Setting>({
        return only_if(o.scale != ScaleMode::automatic, word(scale_name(o.scale)));
      }},
     {"optimizer", "NAME", "sgd, adam (default) or lbfgs",
-     [](Text text, Options& o) {
+     [](std::string_view text, Options& o) {
        o.optimizer = read_choice(text, {Optimizer::sgd, Optimizer::adam, Optimizer::lbfgs}, name);
      },
      [](const Options& o) { return word(name(o.optimizer)); }},
     {"lr", "X", "Learning rate",
-     [](Text text, Options& o) { o.learning_rate = read_positive(text); },
+     [](std::string_view text, Options& o) { o.learning_rate = read_positive(text); },
      [](const Options& o) { return only_if(takes_steps(o), o.learning_rate); }},
     {"momentum", "X", "Momentum of sgd (default 0)",
-     [](Text text, Options& o) { o.momentum = read_share(text); },
+     [](std::string_view text, Options& o) { o.momentum = read_share(text); },
      [](const Options& o) { return only_if(o.optimizer == Optimizer::sgd, o.momentum); }},
     {"schedule", "NAME", "constant (default with --lr) or cosine",
-     [](Text text, Options& o) {
+     [](std::string_view text, Options& o) {
        o.schedule = read_choice(text, {Schedule::constant, Schedule::cosine}, name);
      },
      [](const Options& o) {
        return only_if(takes_steps(o), word(name(o.schedule.value_or(Schedule::constant))));
      }},
     {"l2", "X", "Add X times the sum of squared weights to the loss",
-     [](Text text, Options& o) { o.l2 = read_non_negative(text); },
+     [](std::string_view text, Options& o) { o.l2 = read_non_negative(text); },
      [](const Options& o) { return SettingValue(o.l2); }},
     {"weight-decay", "X", "Decoupled weight decay, as in AdamW",
-     [](Text text, Options& o) { o.weight_decay = read_non_negative(text); },
+     [](std::string_view text, Options& o) { o.weight_decay = read_non_negative(text); },
      [](const Options& o) { return SettingValue(o.weight_decay); }},
     {"dropout", "P", "Share of the hidden units to drop in each step",
-     [](Text text, Options& o) { o.dropout = read_share(text); },
+     [](std::string_view text, Options& o) { o.dropout = read_share(text); },
      [](const Options& o) { return SettingValue(o.dropout); }},
     {"class-weight", "NAME", "none (default), or balanced: every class weighs the same",
-     [](Text text, Options& o) {
+     [](std::string_view text, Options& o) {
        o.balance_classes = read_choice(text, {false, true}, class_weight_name);
      },
      [](const Options& o) { return word(class_weight_name(o.balance_classes)); }},
     {"batch", "N|full", "Rows in each step",
-     [](Text text, Options& o) { o.batch = text == "full" ? full_batch : read_whole(text, 1); },
+     [](std::string_view text, Options& o) {
+       o.batch = text == "full" ? full_batch : read_whole(text, 1);
+     },
      [](const Options& o) {
        return o.batch == full_batch ? word("full") : only_if(true, o.batch);
      }},
     {"epochs", "N", "Passes over the training rows, at most",
-     [](Text text, Options& o) { o.epochs = read_whole(text, 1); },
+     [](std::string_view text, Options& o) { o.epochs = read_whole(text, 1); },
      [](const Options& o) { return only_if(true, o.epochs); }},
     {"patience", "N", "Stop after N epochs without a gain on the validation rows",
-     [](Text text, Options& o) { o.patience = read_whole(text, 1); },
+     [](std::string_view text, Options& o) { o.patience = read_whole(text, 1); },
      [](const Options& o) { return only_if(true, o.patience); }},
     {"precision", "NAME", "f32 (default), f64 or bf16",
-     [](Text text, Options& o) {
+     [](std::string_view text, Options& o) {
        o.precision = read_choice(text, {Precision::f32, Precision::f64, Precision::bf16}, name);
      },
      [](const Options& o) { return word(name(o.precision)); }},
     {"seed", "N", "Seed of the split, weights, shuffling and dropout (default 0)",
-     [](Text text, Options& o) { o.seed = static_cast<std::uint64_t>(read_whole(text, 0)); },
+     [](std::string_view text, Options& o) {
+       o.seed = static_cast<std::uint64_t>(read_whole(text, 0));
+     },
      [](const Options& o) { return SettingValue(static_cast<Index>(o.seed)); }},
 });
 

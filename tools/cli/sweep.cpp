@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cmath>
 #include <exception>
+#include <functional>
 #include <mutex>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -80,7 +80,7 @@ std::optional<Spread> Combination::spread(std::optional<double> Trial::* value) 
     return {};
   }
   const auto count = static_cast<double>(values.size());
-  Spread spread{std::accumulate(values.begin(), values.end(), 0.0) / count};
+  Spread spread{std::ranges::fold_left(values, 0.0, std::plus()) / count};
   if (values.size() > 1) {
     double squares = 0;
     for (const double each : values) {
@@ -92,8 +92,7 @@ std::optional<Spread> Combination::spread(std::optional<double> Trial::* value) 
 }
 
 Index Combination::failures() const {
-  return std::count_if(trials.begin(), trials.end(),
-                       [](const Trial& trial) { return !trial.failure.empty(); });
+  return std::ranges::count_if(trials, [](const Trial& trial) { return !trial.failure.empty(); });
 }
 
 Sweep plan_sweep(const Job& job) {
@@ -167,8 +166,8 @@ void run_sweep(Sweep& sweep, const Job& job) {
     std::rethrow_exception(error);
   }
   if (sweep.ranked) {
-    std::sort(sweep.combinations.begin(), sweep.combinations.end(),
-              [](const auto& a, const auto& b) { return standing(a) < standing(b); });
+    std::ranges::sort(sweep.combinations,
+                      [](const auto& a, const auto& b) { return standing(a) < standing(b); });
   }
   sweep.seconds = stopwatch.seconds();
 }

@@ -5,16 +5,11 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <format>
+#include <ranges>
 
 namespace simdnn::cli {
 namespace {
-
-template <class... Format>
-std::string to_text(double value, Format... format) {
-  std::array<char, 400> buffer{}; // The largest double has 309 digits.
-  return {buffer.data(),
-          std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format...).ptr};
-}
 
 bool starts_character(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
@@ -23,7 +18,7 @@ bool starts_character(char byte) {
 } // namespace
 
 std::string fixed(double value, int decimals) {
-  return to_text(value, std::chars_format::fixed, decimals);
+  return std::format("{:.{}f}", value, decimals);
 }
 
 std::string significant(double value, int digits) {
@@ -32,12 +27,18 @@ std::string significant(double value, int digits) {
     const int whole_digits = static_cast<int>(std::floor(std::log10(size))) + 1;
     return fixed(value, std::max(0, digits - whole_digits));
   }
-  return to_text(value, std::chars_format::general, digits);
+  return std::format("{:.{}g}", value, digits);
 }
 
 std::string exact(double value) {
   const double size = std::abs(value);
-  return size >= 1e-5 && size < 1e12 ? to_text(value, std::chars_format::fixed) : to_text(value);
+  if (size < 1e-5 || size >= 1e12) {
+    return std::format("{}", value);
+  }
+  // std::format has no form that is both fixed and shortest.
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr};
 }
 
 std::string percent(double share, int decimals) {
@@ -68,17 +69,13 @@ std::string duration(double seconds) {
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
-  std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    text.append(i > 0 ? separator : "").append(items[i]);
-  }
-  return text;
+  return items | std::views::join_with(separator) | std::ranges::to<std::string>();
 }
 
 std::string join(const std::vector<Index>& numbers, std::string_view separator) {
   std::vector<std::string> items(numbers.size());
-  std::transform(numbers.begin(), numbers.end(), items.begin(),
-                 [](Index number) { return std::to_string(number); });
+  std::ranges::transform(numbers, items.begin(),
+                         [](Index number) { return std::to_string(number); });
   return join(items, separator);
 }
 
@@ -93,7 +90,7 @@ std::string brief_list(const std::vector<std::string>& items, std::size_t limit)
 }
 
 std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
+  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }
 
 std::string shortened(std::string_view text, std::size_t width) {
@@ -109,17 +106,16 @@ std::string shortened(std::string_view text, std::size_t width) {
 
 std::string printable(std::string_view text) {
   std::string result(text);
-  std::replace_if(
-      result.begin(), result.end(), [](unsigned char byte) { return std::iscntrl(byte); }, ' ');
+  std::ranges::replace_if(result, [](unsigned char byte) { return std::iscntrl(byte); }, ' ');
   return result;
 }
 
 std::string shell_word(std::string_view word) {
   const auto is_plain = [](char byte) {
     return std::isalnum(static_cast<unsigned char>(byte)) != 0 ||
-           std::string_view("_-+=.,:/@%").find(byte) != std::string_view::npos;
+           std::string_view("_-+=.,:/@%").contains(byte);
   };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) {
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) {
     return std::string(word);
   }
   std::string quoted = "'";

@@ -90,16 +90,15 @@ void commands::sweep(const Arguments& args) {
   const std::vector<Combination>& all = sweep.combinations;
   catch_interrupt();
   print_notes(job.experiment.notes);
-  if (std::any_of(all.begin(), all.end(), [](const Combination& each) {
-        return each.options.precision == Precision::bf16;
-      })) {
+  if (std::ranges::any_of(
+          all, [](const Combination& each) { return each.options.precision == Precision::bf16; })) {
     print_notes(describe_precision(Precision::bf16, job.context));
   }
   print_notes(
       {{"sweep: " + counted(std::ssize(all), "combination") + " × " + counted(args.seeds, "seed"),
         "--seeds N"}});
   run_sweep(sweep, job);
-  if (std::none_of(all.begin(), all.end(), std::mem_fn(&Combination::has_result))) {
+  if (std::ranges::none_of(all, std::mem_fn(&Combination::has_result))) {
     throw std::runtime_error(interrupted() ? "interrupted before any run had finished"
                                            : "every run diverged: try a lower --lr");
   }

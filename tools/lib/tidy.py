@@ -15,7 +15,8 @@ def configure() -> None:
     """Bring the compile commands and the generated headers up to date."""
     if not (BUILD / "build.ninja").exists():
         clang = os.environ | {"CC": "clang-22", "CXX": "clang++-22"}
-        subprocess.run(["meson", "setup", BUILD], env=clang, check=True, stdout=subprocess.PIPE)
+        setup = ["meson", "setup", str(BUILD), "-Dgrouped=false"]
+        subprocess.run(setup, env=clang, check=True, stdout=subprocess.PIPE)
     ninja = ["ninja", "--quiet", "-C", str(BUILD)]
     subprocess.run([*ninja, "build.ninja"], check=True, stdout=subprocess.PIPE)
     targets = json.loads((BUILD / "meson-info/intro-targets.json").read_text())

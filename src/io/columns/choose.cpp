@@ -40,7 +40,7 @@ public:
     if (!one_hot_.empty()) {
       notes.push_back({"one-hot inputs: " + list_of(one_hot_), "--ignore COL"});
     }
-    notes.insert(notes.end(), merges_.begin(), merges_.end());
+    notes.append_range(merges_);
     for (const auto& [reason, names] : left_out_) {
       notes.push_back({"left out as " + reason + ": " + list_of(names), "--keep COL"});
     }
@@ -110,7 +110,7 @@ ColumnChoice choose_columns(const Table& table, const ColumnOptions& options) {
   }
 
   InputChooser chooser(contents, options, choice);
-  const bool alone = std::count(taken.begin(), taken.end(), false) == 1;
+  const bool alone = std::ranges::count(taken, false) == 1;
   for (Index col = 0; col < contents.cols(); ++col) {
     if (!taken[col]) {
       chooser.consider(col, alone);

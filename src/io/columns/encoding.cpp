@@ -49,7 +49,7 @@ std::vector<Mean> column_means(const Table::Contents& table, const Flags& chosen
   std::vector<std::uint32_t> sums(width);
   for (const Block& block : table.blocks) {
     Index count = 0;
-    std::fill(sums.begin(), sums.end(), 0);
+    std::ranges::fill(sums, 0);
     for (Index row = 0; row < block.rows(); ++row) {
       if (chosen[block.first_row + row]) {
         ++count;
@@ -134,7 +134,7 @@ void fit(Encoding& encoding, const Table& table, const Dataset& train) {
 
 TableOptions options_for(const Encoding& encoding, TableOptions options) {
   const auto append = [](std::vector<std::string>& list, const std::vector<std::string>& more) {
-    list.insert(list.end(), more.begin(), more.end());
+    list.append_range(more);
   };
   append(options.missing, encoding.missing);
   if (encoding.has_header) {

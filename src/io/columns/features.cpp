@@ -155,7 +155,7 @@ void encode_features(Samples& samples, const Table::Contents& table, const Encod
     for (Index i = 0; i < std::ssize(one_hot.input->categories); ++i) {
       samples.indicator_columns.push_back(one_hot.feature + i);
     }
-    if (const Index count = std::count(one_hot.codes.begin(), one_hot.codes.end(), unseen)) {
+    if (const Index count = std::ranges::count(one_hot.codes, unseen)) {
       surprises.push_back(one_hot.input->name + " (" + count_of(count, "row") + ")");
     }
   }

@@ -91,7 +91,7 @@ Index find_label(const Table::Contents& table, const ColumnOptions& options,
   }
   constexpr std::array label_names = {"label", "class", "target", "y"};
   const std::string first = fold_case(table.names[candidates.front()]);
-  const bool named = std::find(label_names.begin(), label_names.end(), first) != label_names.end();
+  const bool named = std::ranges::contains(label_names, first);
   return named ? candidates.front() : candidates.back();
 }
 

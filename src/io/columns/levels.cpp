@@ -71,10 +71,9 @@ std::optional<Note> merge_note(const Levels& levels, const std::string& column) 
 
 void sort_names(std::vector<std::string>& names) {
   const auto number = [](const std::string& name) { return parse_plain_number(name, '.'); };
-  const bool numeric = std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-    return name.empty() || number(name);
-  });
-  std::sort(names.begin(), names.end(), [&](const std::string& a, const std::string& b) {
+  const bool numeric = std::ranges::all_of(
+      names, [&](const std::string& name) { return name.empty() || number(name); });
+  std::ranges::sort(names, [&](const std::string& a, const std::string& b) {
     return numeric ? number(a) < number(b) : a < b;
   });
 }

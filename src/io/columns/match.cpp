@@ -158,7 +158,7 @@ bool holds_classes(const Table::Contents& table, Index col, const Encoding& enco
   const LevelIndex classes(encoding.classes, encoding.exact_text);
   const Levels levels =
       read_levels(table, col, encoding.exact_text, 4 * std::ssize(encoding.classes));
-  return std::all_of(levels.values.begin(), levels.values.end(), [&](const Level& level) {
+  return std::ranges::all_of(levels.values, [&](const Level& level) {
     return level.placeholder || classes.find(level.name);
   });
 }

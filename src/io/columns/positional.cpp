@@ -12,7 +12,7 @@ namespace {
 Index find_spare_label(const Table::Contents& table, const Encoding& encoding,
                        const ColumnOptions& options, const std::vector<bool>& excluded) {
   const Index usual = find_label(table, options, excluded);
-  const Index first = std::find(excluded.begin(), excluded.end(), false) - excluded.begin();
+  const Index first = std::ranges::find(excluded, false) - excluded.begin();
   const auto labels = [&](Index col) {
     return holds_classes(table, col, encoding) && class_names(table, col, true, 1).size() > 1;
   };
@@ -35,7 +35,7 @@ ColumnChoice columns_for(const SavedModel& model, const Table& table,
   const Index inputs = model.network.inputs();
   std::vector<bool> taken = select_columns(contents, options.ignore, "--ignore");
   const std::vector<bool> keep = select_columns(contents, options.keep, "--keep");
-  Index spare = std::count(taken.begin(), taken.end(), false) - inputs;
+  Index spare = std::ranges::count(taken, false) - inputs;
   for (Index col = 0; col < contents.cols() && spare > 0; ++col) {
     const bool is_id = !taken[col] && !keep[col] && (spare > 1 || has_id_name(contents, col)) &&
                        numbers_rows(contents, col);

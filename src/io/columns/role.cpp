@@ -127,7 +127,7 @@ bool has_id_name(const Table::Contents& table, Index col) {
                           (name.ends_with("ID") && name.size() > 2);
   const bool unnamed = table.layout.has_header && (name.empty() || lower.starts_with("unnamed:"));
   return unnamed || has_suffix || lower.starts_with("id_") || lower.starts_with("id ") ||
-         std::find(names.begin(), names.end(), name_key(name)) != names.end();
+         std::ranges::contains(names, name_key(name));
 }
 
 std::optional<std::string> numbers_rows(const Table::Contents& table, Index col) {
@@ -160,13 +160,13 @@ std::optional<std::string> numbers_rows(const Table::Contents& table, Index col)
 std::optional<std::string> names_rows(const Table::Contents& table, Index col,
                                       const Levels& levels) {
   const Index distinct = std::ssize(levels.values);
-  const Index present = std::ssize(levels.codes) -
-                        std::count(levels.codes.begin(), levels.codes.end(), Levels::missing);
+  const Index present =
+      std::ssize(levels.codes) - std::ranges::count(levels.codes, Levels::missing);
   if (name_key(table.names[col]) == "id" || (2 * distinct > present && has_id_name(table, col))) {
     return "ids";
   }
-  if (distinct > few && std::all_of(levels.values.begin(), levels.values.end(),
-                                    [](const Level& level) { return is_date(level.name); })) {
+  if (distinct > few &&
+      std::ranges::all_of(levels.values, [](const Level& level) { return is_date(level.name); })) {
     return "dates";
   }
   if ((distinct > few && 2 * distinct > present) || (distinct == table.rows && distinct >= 10)) {

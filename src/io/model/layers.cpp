@@ -70,7 +70,7 @@ std::vector<double> finite_values(const Tensor& tensor, const std::string& where
     fail(where, "its type is " + quote(tensor.type) + ", not F32, F64, F16 or BF16");
   }
   std::vector<double> values = tensor.values();
-  if (!std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); })) {
+  if (!std::ranges::all_of(values, [](double x) { return std::isfinite(x); })) {
     fail(where, "it has a value that is not finite");
   }
   return values;

@@ -67,9 +67,8 @@ SavedModel import_state_dict(const TensorFile& file, const std::string& name,
   if (network.task == Task::classify && network.outputs() == 1) {
     network.layers.back() = with_zero_logit(network.layers.back());
   }
-  const bool has_doubles =
-      std::any_of(file.tensors.begin(), file.tensors.end(),
-                  [](const auto& entry) { return entry.second.type == "F64"; });
+  const bool has_doubles = std::ranges::any_of(
+      file.tensors, [](const auto& entry) { return entry.second.type == "F64"; });
   network.precision = has_doubles ? Precision::f64 : Precision::f32;
   return model;
 }

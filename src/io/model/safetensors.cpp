@@ -58,8 +58,8 @@ constexpr std::array real_types = {
 };
 
 const RealType* find_real_type(std::string_view name) {
-  const auto* found = std::find_if(real_types.begin(), real_types.end(),
-                                   [&](const RealType& type) { return type.name == name; });
+  const auto* found =
+      std::ranges::find_if(real_types, [&](const RealType& type) { return type.name == name; });
   return found == real_types.end() ? nullptr : found;
 }
 
@@ -115,7 +115,7 @@ void check_tiling(const TensorFile& file, std::string_view data, const std::stri
     spans.emplace_back(tensor.bytes.data(), tensor.bytes.size());
   }
   spans.emplace_back(data.data() + data.size(), 0);
-  std::sort(spans.begin(), spans.end());
+  std::ranges::sort(spans);
   const char* next = data.data();
   for (const auto& [start, size] : spans) {
     if (start != next) {

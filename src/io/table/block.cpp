@@ -16,7 +16,7 @@ public:
     block_.wide.resize(width_);
     // The short cuts know nothing of runs of spaces, or of numbers that mean "missing".
     const bool has_numeric_marker =
-        std::any_of(layout.missing.begin(), layout.missing.end(), [&](const std::string& marker) {
+        std::ranges::any_of(layout.missing, [&](const std::string& marker) {
           return parse_number(marker, '.') || parse_number(marker, ',');
         });
     takes_short_cuts_ =
@@ -25,8 +25,8 @@ public:
 
   Block parse(std::string_view piece) && {
     const char* const end = piece.data() + piece.size();
-    expected_rows_ = std::min<Index>(std::count(piece.begin(), piece.end(), '\n') + 1,
-                                     std::ssize(piece) / width_ + 1);
+    expected_rows_ =
+        std::min<Index>(std::ranges::count(piece, '\n') + 1, std::ssize(piece) / width_ + 1);
     block_.bytes.reserve(expected_rows_ * width_);
     for (const char* at = piece.data(); (at = scanner_.skip_blank(at)) < end;) {
       at = parse_row(at);

@@ -20,7 +20,7 @@ constexpr std::array minus_signs = {"-"sv, "\u2212"sv};
 constexpr std::array blanks = {" "sv, "\t"sv, "\u00A0"sv, "\u202F"sv, "\u200B"sv, "\uFEFF"sv};
 
 bool is_one_of(std::string_view text, Words words) {
-  return std::find(words.begin(), words.end(), text) != words.end();
+  return std::ranges::contains(words, text);
 }
 
 bool take_prefix(std::string_view& text, Words words) {
@@ -76,7 +76,7 @@ std::optional<double> parse_plain_number(std::string_view text, char decimal) {
   }
   std::string with_point;
   if (decimal != '.') {
-    if (text.find('.') != std::string_view::npos) {
+    if (text.contains('.')) {
       return std::nullopt;
     }
     with_point = text;
@@ -120,14 +120,13 @@ std::optional<double> parse_number(std::string_view text, char decimal) {
 }
 
 Cell read_cell(std::string_view text, char decimal, std::span<const std::string> missing) {
-  if (std::find(missing.begin(), missing.end(), text) != missing.end()) {
+  if (std::ranges::contains(missing, text)) {
     return {CellKind::missing};
   }
   if (const auto number = parse_number(text, decimal)) {
     // -999 also stands for -999.0.
-    const bool is_marker = std::any_of(missing.begin(), missing.end(), [&](const auto& marker) {
-      return parse_plain_number(marker, '.') == number;
-    });
+    const bool is_marker = std::ranges::any_of(
+        missing, [&](const auto& marker) { return parse_plain_number(marker, '.') == number; });
     return is_marker ? Cell{CellKind::missing} : Cell{CellKind::number, *number + 0.0};
   }
   if (is_one_of(text, missing_words)) {

@@ -110,7 +110,7 @@ char guess_decimal(const Text& text, const Sample& sample) {
       points += with_point && !with_comma ? 1 : 0;
       commas += with_comma && !with_point ? 1 : 0;
       // Semicolons come from countries where 1.234 is a thousand; commas, where 1,234 is.
-      const bool has_comma = cell.find(',') != std::string_view::npos;
+      const bool has_comma = cell.contains(',');
       const bool open = sample.delimiter == ';' || (has_comma && sample.delimiter != ',');
       if (with_point && with_comma && open && doubtful.empty()) {
         doubtful = cell;

@@ -13,7 +13,7 @@ SampledColumns::SampledColumns(const Sample& sample, char decimal,
       profiles_[col].add(read(record.cells[col]));
     }
   }
-  has_numbers_ = std::any_of(profiles_.begin(), profiles_.end(), std::mem_fn(&Profile::numeric));
+  has_numbers_ = std::ranges::any_of(profiles_, std::mem_fn(&Profile::numeric));
 }
 
 void SampledColumns::Profile::add(Cell cell) {
@@ -27,14 +27,14 @@ void SampledColumns::Profile::add(Cell cell) {
 }
 
 bool SampledColumns::any_fractional() const {
-  return std::any_of(profiles_.begin(), profiles_.end(),
-                     [](const auto& p) { return p.numbers > 4 && p.fractions == p.numbers; });
+  return std::ranges::any_of(
+      profiles_, [](const auto& p) { return p.numbers > 4 && p.fractions == p.numbers; });
 }
 
 bool SampledColumns::recurs(std::size_t i, Index col) const {
   const Record& record = sample_.records[i];
   const auto below = std::span(sample_.records).subspan(i + 1);
-  return std::any_of(below.begin(), below.end(), [&](const Record& other) {
+  return std::ranges::any_of(below, [&](const Record& other) {
     // Files joined end to end repeat their header.
     return col < other.size() && other.cells[col] == record.cells[col] && sample_.fits(other) &&
            !(has_numbers_ && other.cells == record.cells);

@@ -62,7 +62,7 @@ public:
   /// Units, or a line of dashes.
   bool annotates_header(std::size_t i) const {
     const Record& record = records_[i];
-    const bool dashes = std::all_of(record.cells.begin(), record.cells.end(), [](auto cell) {
+    const bool dashes = std::ranges::all_of(record.cells, [](auto cell) {
       return cell.find_first_not_of("-=:") == std::string_view::npos;
     });
     return dashes || labels_numbers(i);
@@ -84,7 +84,7 @@ public:
     }
     // Skipping a damaged row or header would hide the damage.
     const bool set_off = records_[i + 1].follows_blank;
-    const bool is_comment = std::string_view("#%@").find(record.cells[0][0]) != std::string::npos;
+    const bool is_comment = std::string_view("#%@").contains(record.cells[0][0]);
     if (sample_.delimiter == aligned) {
       if (record.cells[0] == "#" && record.size() == sample_.width + 1 &&
           sample_.fits(records_[i + 1])) {
@@ -140,7 +140,7 @@ private:
       return false;
     }
     const auto is_whole = [](std::string_view text) {
-      return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+      return !text.empty() && std::ranges::all_of(text, is_digit);
     };
     const double spare_columns = static_cast<double>(sample_.width) - found.numbers[1];
     return is_whole(record.cells[0]) && is_whole(record.cells[1]) &&
@@ -201,7 +201,7 @@ private:
   bool holds_expected_value(const Record& record) const {
     const std::vector<std::string>& values = options_.expected_values;
     const std::unordered_set<std::string_view> known(values.begin(), values.end());
-    return std::any_of(record.cells.begin(), record.cells.end(), [&](std::string_view cell) {
+    return std::ranges::any_of(record.cells, [&](std::string_view cell) {
       return known.contains(cell) && columns_.read(cell).kind == CellKind::text;
     });
   }

@@ -11,7 +11,7 @@ namespace simdnn::io {
 namespace {
 
 bool can_delimit(char c) {
-  return std::string_view(",;\t| :~^!#&*/=@\\\x01\x1f").find(c) != std::string_view::npos;
+  return std::string_view(",;\t| :~^!#&*/=@\\\x01\x1f").contains(c);
 }
 
 void check(const TableOptions& options) {
@@ -59,7 +59,7 @@ std::vector<std::string> split_at_gaps(std::string_view line) {
 /// R, and pandas when it prints, leave out the name of the column of row names.
 bool starts_with_row_names(std::span<const Record> rows) {
   std::unordered_set<std::string_view> seen;
-  return rows.size() > 1 && std::all_of(rows.begin(), rows.end(), [&](const Record& row) {
+  return rows.size() > 1 && std::ranges::all_of(rows, [&](const Record& row) {
            const std::string_view cell = row.cells[0];
            const bool quoted = *row.begin == '"';
            const bool counts =

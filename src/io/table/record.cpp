@@ -41,7 +41,7 @@ Index Record::used() const {
 }
 
 Index Record::filled() const {
-  return size() - std::count(cells.begin(), cells.end(), std::string_view());
+  return size() - std::ranges::count(cells, std::string_view());
 }
 
 Field Scanner::field(const char* at) const {

@@ -11,7 +11,7 @@ namespace {
 /// Codes such as 007 keep their zeros.
 std::string number_name(const Table::Contents& table, Index row, Index col, double number) {
   const std::string_view text = table.field(row, col).text;
-  const bool padded = text.starts_with('0') && std::all_of(text.begin(), text.end(), is_digit);
+  const bool padded = text.starts_with('0') && std::ranges::all_of(text, is_digit);
   return padded ? std::string(text) : number_text(number);
 }
 

@@ -115,14 +115,14 @@ private:
   /// Tries pairs on the first tile.
   void choose_layouts() {
     order_.resize(samples_.rows());
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     const Range rows = ops::part(samples_.rows(), visit_.tile_rows, 0);
     Matrix<T> values(rows.count, cols_);
     samples_.load({nullptr, rows}, values.view());
     reorder(rows, values.view());
     by_row_ = ops::SparseLayout<T>::best_for(kernels_, values);
     by_column_ = ops::SparseLayout<T>::best_for(kernels_, values.view().transposed());
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     if (by_row_.height() == ops::RunHeight::single) {
       order_ = {};
     }

@@ -1,6 +1,6 @@
 #include <simdnn/simdnn.h>
 
-int main(void) {
+int main() {
   const float a[] = {1, 2, 3, 4, 5, 6};
   const float b[] = {1, 10, 100};
   float c[2];

@@ -1,4 +1,6 @@
-project('consumer', 'cpp', 'c', default_options: ['cpp_std=c++20'])
+project('consumer', 'cpp', 'c')
+add_project_arguments('-std=c++23', language: 'cpp')
+add_project_arguments('-std=c23', language: 'c')
 
 simdnn = dependency('simdnn', default_options: ['io=disabled', 'tools=disabled'])
 executable('train', 'train.cpp', cpp_args: '-DWITHOUT_IO', dependencies: simdnn)

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdio>
+#include <print>
 
 #include <simdnn/metrics.hpp>
 #include <simdnn/trainer.hpp>
@@ -24,6 +24,6 @@ int main() {
   network = simdnn::io::load_model("xor.safetensors").network;
 #endif
   const double accuracy = simdnn::evaluate(network, data).accuracy;
-  std::printf("accuracy %g\n", accuracy);
+  std::println("accuracy {}", accuracy);
   return accuracy == 1 ? 0 : 1;
 }

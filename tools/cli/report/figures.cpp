@@ -21,11 +21,11 @@ constexpr Index most_points = 2000;
 /// The positions of the `count` largest sizes, in their own order.
 std::vector<Index> largest(const std::vector<double>& sizes, Index count) {
   std::vector<Index> order(sizes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(),
-            [&](Index a, Index b) { return sizes[a] != sizes[b] ? sizes[a] > sizes[b] : a < b; });
+  std::ranges::iota(order, 0);
+  std::ranges::sort(
+      order, [&](Index a, Index b) { return sizes[a] != sizes[b] ? sizes[a] > sizes[b] : a < b; });
   order.resize(std::min(count, std::ssize(order)));
-  std::sort(order.begin(), order.end());
+  std::ranges::sort(order);
   return order;
 }
 
@@ -54,8 +54,8 @@ Matrix<T> pick(MatrixView<const T> matrix, const std::vector<Index>& rows,
 std::vector<std::string> pick(const std::vector<std::string>& names,
                               const std::vector<Index>& positions) {
   std::vector<std::string> picked(positions.size());
-  std::transform(positions.begin(), positions.end(), picked.begin(),
-                 [&](Index position) { return names[position]; });
+  std::ranges::transform(positions, picked.begin(),
+                         [&](Index position) { return names[position]; });
   return picked;
 }
 

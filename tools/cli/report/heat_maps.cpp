@@ -71,9 +71,7 @@ double widest(const std::vector<std::string>& names) {
 
 double largest_count_width(const Matrix<Index>& counts) {
   const auto values = counts.values();
-  return values.empty()
-             ? 0
-             : label_width(std::to_string(*std::max_element(values.begin(), values.end())));
+  return values.empty() ? 0 : label_width(std::to_string(std::ranges::max(values)));
 }
 
 double middle_of(Index cell, double start, double size) {

@@ -76,7 +76,7 @@ Markup label(double x, double y, const std::string& text, Anchor anchor, double 
   return element("text",
                  {{"transform", transform},
                   {"dy", ".35em"},
-                  {"text-anchor", anchors.at(static_cast<std::size_t>(anchor))}},
+                  {"text-anchor", anchors.at(std::to_underlying(anchor))}},
                  text);
 }
 

@@ -29,9 +29,8 @@ Markup shared_settings(const std::vector<const TrainOptions*>& runs) {
   std::vector<Score> entries;
   for (const Setting& setting : settings()) {
     const SettingValue value = setting.value(*runs.front());
-    const bool is_shared = std::all_of(runs.begin(), runs.end(), [&](const TrainOptions* options) {
-      return setting.value(*options) == value;
-    });
+    const bool is_shared = std::ranges::all_of(
+        runs, [&](const TrainOptions* options) { return setting.value(*options) == value; });
     if (is_shared && !std::holds_alternative<std::monostate>(value)) {
       entries.push_back({std::string(setting.name), to_string(value)});
     }
@@ -110,8 +109,8 @@ void add_sweep_curves(Page& page, const Sweep& sweep, Task task) {
   std::vector<Series> validation;
   for (const Combination& combination : sweep.combinations) {
     const auto& trials = combination.trials;
-    const auto first = std::find_if(trials.begin(), trials.end(),
-                                    [](const Trial& trial) { return trial.failure.empty(); });
+    const auto first =
+        std::ranges::find_if(trials, [](const Trial& trial) { return trial.failure.empty(); });
     if (first != trials.end() && training.size() < distinct_curves) {
       training.push_back(curve(combination.name, first->history, &Epoch::loss));
       validation.push_back(curve(combination.name, first->history, &Epoch::validation_loss));
