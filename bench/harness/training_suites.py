@@ -8,8 +8,8 @@ from .case import Case, Suite
 from .kernel_suites import log_uniform
 from .work import Work
 
-FULL_BATCH_PEERS = ("jax", "torch", "torch-mkl", "numpy")
-MINI_BATCH_PEERS = ("jax", "jax-1-thread", "torch", "numpy")
+FULL_BATCH_PEERS = ("jax", "jax-0.9", "torch", "torch-mkl", "numpy")
+MINI_BATCH_PEERS = ("jax", "jax-0.9", "jax-1-thread", "torch", "numpy")
 # For one step. Beyond this, JAX's single kernel is many times slower than its usual way.
 ONE_KERNEL_FLOPS = 1e6
 IRIS_STUDY = (

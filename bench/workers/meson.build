@@ -27,8 +27,7 @@ if peers != ''
   }
   # Eigen is compiled into its user's program, so it gets the flags that such a user would choose.
   eigen = dependency('eigen3', include_type: 'system')
-  # GCC 12 warns at length about the intrinsics that it inlines, hence -w.
-  eigen_flags = ['-march=native', '-ffp-contract=fast', '-DNDEBUG', '-w']
+  eigen_flags = ['-march=native', '-ffp-contract=fast', '-DNDEBUG']
   foreach suffix, isa : {'': [], '-avx2': ['-mno-avx512f']}
     foreach job : ['gemm', 'inference']
       workers += {

@@ -2,6 +2,10 @@
 doctest = dependency('doctest', required: not meson.is_cross_build())
 test_include = include_directories('..')
 doctest_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
+# Under Clang, doctest 2.4 includes <ciso646>, which warns that it is obsolete.
+if cpp.get_id() == 'clang'
+  doctest_args += '-Wno-#warnings'
+endif
 
 test_support_lib = static_library('test-support',
   'main.cpp', 'child_process.cpp', 'compare.cpp', 'fixtures.cpp', 'reference.cpp', 'samples.cpp',
