@@ -14,9 +14,8 @@ DATABASE = BUILD / "tidy"
 def configure() -> None:
     """Bring the compile commands and the generated headers up to date."""
     if not (BUILD / "build.ninja").exists():
-        clang = os.environ | {"CC": "clang-22", "CXX": "clang++-22"}
         setup = ["meson", "setup", str(BUILD), "-Dgrouped=false"]
-        subprocess.run(setup, env=clang, check=True, stdout=subprocess.PIPE)
+        subprocess.run(setup, check=True, stdout=subprocess.PIPE)
     ninja = ["ninja", "--quiet", "-C", str(BUILD)]
     subprocess.run([*ninja, "build.ninja"], check=True, stdout=subprocess.PIPE)
     targets = json.loads((BUILD / "meson-info/intro-targets.json").read_text())
