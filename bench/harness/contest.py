@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from . import checks, contestants, inputs
-from .case import Case
+from .case import JAX_ON_ONE, Case
 from .results import OURS, Entry, Result
 from .work import Work
 
@@ -135,8 +135,8 @@ class Arena:
         reference = None
         for name in (OURS, *case.peers):
             entry = contestants.contestant(name, work)
-            if name == "jax-1-thread" and result.threads == 1:  # It would repeat "jax".
-                continue
+            if name in JAX_ON_ONE and result.threads == 1:
+                continue  # It would repeat the plain entry.
             worker = self.worker(name, entry, result)
             try:
                 reply = worker.ask(work=asdict(replace(work, variant=entry.variant)))

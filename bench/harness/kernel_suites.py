@@ -5,7 +5,7 @@ import random
 import re
 from dataclasses import replace
 
-from .case import Case, Suite
+from .case import JAX, JAX_ON_ONE, Case, Suite
 from .work import Work
 
 # M×N×K, and after a colon whether A and B are transposed.
@@ -63,7 +63,7 @@ def kernel_suites(precision: str, shapes: list[str]) -> dict[str, Suite]:
 
     def rowwise(kind: str, m: int, n: int) -> Case:
         work = Work(kind, precision=precision, m=m, n=n)
-        return Case(f"{kind} {m}x{n}", work, ["jax", "jax-1-thread", "torch", "torch-mkl"], ratio=2)
+        return Case(f"{kind} {m}x{n}", work, [*JAX, *JAX_ON_ONE, "torch", "torch-mkl"], ratio=2)
 
     def one_row(*sizes: int) -> Case:
         work = Work("infer", precision=precision, m=1, sizes=sizes)

@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from .case import Case, Suite
+from .case import JAX, JAX_ON_ONE, Case, Suite
 from .kernel_suites import log_uniform
 from .work import Work
 
-FULL_BATCH_PEERS = ("jax", "jax-0.9", "torch", "torch-mkl", "numpy")
-MINI_BATCH_PEERS = ("jax", "jax-0.9", "jax-1-thread", "torch", "numpy")
+FULL_BATCH_PEERS = (*JAX, "torch", "torch-mkl", "numpy")
+MINI_BATCH_PEERS = (*JAX, *JAX_ON_ONE, "torch", "numpy")
 # For one step. Beyond this, JAX's single kernel is many times slower than its usual way.
 ONE_KERNEL_FLOPS = 1e6
 IRIS_STUDY = (

@@ -9,7 +9,8 @@ workers = {
 
 peers = get_option('bench_peers')
 if peers != ''
-  openmp = dependency('openmp')
+  # Not dependency('openmp'), which in Meson 1.0 does not know GCC 16's version of it.
+  openmp = declare_dependency(compile_args: '-fopenmp', link_args: '-fopenmp')
   # The folder holds a C++ runtime as new as its libraries need; they find it when they run.
   conda = declare_dependency(
     compile_args: ['-isystem', peers / 'include'],
