@@ -14,7 +14,7 @@
 namespace simdnn {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double unbounded = std::numeric_limits<double>::infinity();
 constexpr Index sample_rows = 256;
 constexpr Index few_rows = 8;
 constexpr double fitted_loss = 0.05;
@@ -81,7 +81,7 @@ Dataset distinct_rows(const Dataset& data, std::uint64_t seed) {
   Random random(seed, Random::Stream::checks);
   const Strata strata = shuffled_strata(pool, random);
   const std::vector<Index> order = permutation(std::ssize(strata), random);
-  std::vector<double> nearest(pool.rows(), infinity);
+  std::vector<double> nearest(pool.rows(), unbounded);
   std::vector<Index> chosen;
   for (std::size_t turn = 0; turn < few_rows * order.size() && chosen.size() < few_rows; ++turn) {
     const std::vector<Index>& rows = strata[order[turn % order.size()]];
@@ -103,7 +103,7 @@ Check fit(const Dataset& data, const TrainOptions& options, const Context& conte
   try {
     trainer.run([](const Epoch& epoch) { return !(epoch.loss < fitted_loss); });
   } catch (const DivergenceError& error) {
-    return judge("fit a few rows", infinity, fitted_loss, error.what());
+    return judge("fit a few rows", unbounded, fitted_loss, error.what());
   }
   const Epoch& last = trainer.history().back();
   return judge(
@@ -151,7 +151,7 @@ Check check_probabilities(const Network& network, const Dataset& data, std::uint
     double sum = 0;
     for (Index col = 0; col < probabilities.cols(); ++col) {
       // A negative value or a NaN makes the sum infinite.
-      sum += probabilities(row, col) >= 0 ? probabilities(row, col) : infinity;
+      sum += probabilities(row, col) >= 0 ? probabilities(row, col) : unbounded;
     }
     worst = std::max(worst, std::abs(sum - 1));
   }

@@ -71,5 +71,6 @@ void gemm(const Input<T>& a, const PackedMatrix<T>& b, const MatrixView<T>& c,
                         const GemmOptions<T>&, const Context&);
 SIMDNN_INSTANTIATE(float)
 SIMDNN_INSTANTIATE(double)
+#undef SIMDNN_INSTANTIATE
 
 } // namespace simdnn

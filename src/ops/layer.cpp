@@ -112,5 +112,6 @@ void log_softmax(Input<T> logits, MatrixView<T> log_probabilities, const Context
   template void log_softmax<T>(Input<T>, MatrixView<T>, const Context&);
 SIMDNN_INSTANTIATE(float)
 SIMDNN_INSTANTIATE(double)
+#undef SIMDNN_INSTANTIATE
 
 } // namespace simdnn

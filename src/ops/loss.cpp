@@ -125,5 +125,6 @@ Loss squared_error(Input<T> predictions, Input<T> targets, MatrixView<T> gradien
   template Loss squared_error<T>(Input<T>, Input<T>, MatrixView<T>, InputSpan<T>, const Context&);
 SIMDNN_INSTANTIATE(float)
 SIMDNN_INSTANTIATE(double)
+#undef SIMDNN_INSTANTIATE
 
 } // namespace simdnn

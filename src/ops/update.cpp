@@ -63,5 +63,6 @@ void adam_update(std::span<T> weights, InputSpan<T> gradient,
                                const AdamStep&, const Context&);
 SIMDNN_INSTANTIATE(float)
 SIMDNN_INSTANTIATE(double)
+#undef SIMDNN_INSTANTIATE
 
 } // namespace simdnn
