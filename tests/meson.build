@@ -1,7 +1,8 @@
-# Each folder builds one executable. SIMDNN_SKIP_SUITES=slow,native leaves out the doctest suites
-# that take long, or that cannot run under a sanitizer or an emulator.
+# The tests take far longer to compile than to run.
 test_options = grouped + (get_option('optimization') == '3' ? ['optimization=1'] : [])
 
+# Each folder builds one executable. SIMDNN_SKIP_SUITES=slow,native leaves out the doctest suites
+# that take long, or that cannot run under a sanitizer or an emulator.
 subdir('support')
 subdir('scripts')
 subdir('ops')

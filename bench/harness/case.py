@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from .work import Work
 
-# Neither release is the faster on all work.
 JAX = ("jax", "jax-0.9")
 JAX_ON_ONE = ("jax-1-thread", "jax-0.9-1-thread")
 

@@ -85,7 +85,7 @@ io::ColumnChoice model_columns(const io::SavedModel& model, const io::Table& tab
   }
   choice.notes.push_back({"label: " + model.encoding.label + ", with the model's own inputs"});
   for (const std::string option : {"--label", "--ignore", "--keep", "--categorical", "--weight"}) {
-    if (std::ranges::count(args.table_words, option) > 0) {
+    if (std::ranges::contains(args.table_words, option)) {
       choice.notes.push_back(
           {"note: the model fixes the columns, so " + option + " has no effect"});
     }
